@@ -1,5 +1,6 @@
 """Long work behind a progress dialog with time left and Cancel."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -26,28 +27,47 @@ from bayescheck_app.common.worker import Worker
 T = TypeVar("T")
 
 _DIALOG_AFTER_SECONDS = 0.07
+_PATIENCE_SECONDS = 0.06
 _STEPS = 1000
 _jobs: list[Worker[Any]] = []
 
 
-def run_job(parent: QWidget | None, title: str, work: Callable[[Progress], T]) -> T | None:
-    """Run `work` off the UI thread. None after Cancel, or after its error has been shown."""
+def run_job(
+    parent: QWidget | None, title: str, work: Callable[[Progress], T], *, saving: bool = False
+) -> T | None:
+    """Run `work` off the UI thread. None after Cancel, or after its error has been shown.
+
+    Cancel does not wait for a library call that cannot be stopped. Work that is `saving` is always waited
+    for, and counts if it ended before it heard of Cancel, since the user must know what is on the disk.
+    """
     worker = Worker(work)
     _jobs.append(worker)
     try:
         _wait_a_moment(worker)
         if worker.is_alive():
-            dialog = ProgressDialog(parent, title, worker)
+            dialog = ProgressDialog(parent, title, worker, math.inf if saving else _PATIENCE_SECONDS)
             dialog.wait()
             dialog.deleteLater()
     finally:
-        worker.finish()
         _jobs.remove(worker)
-    if worker.cancelled:
+        if saving:
+            worker.finish()
+        else:
+            _leave(worker)
+    if worker.cancelled and not saving:
         return None
     if worker.error is not None:
         report_error(parent, worker.error)
     return worker.value
+
+
+def _leave(worker: Worker[Any]) -> None:
+    """A worker that is still going ends at its next report, and is tidied up then."""
+    if worker.is_alive():
+        worker.cancel()
+        QTimer.singleShot(50, lambda: _leave(worker))
+    else:
+        worker.finish()
 
 
 def job_running() -> bool:
@@ -81,11 +101,12 @@ def time_left(seconds: float) -> str:
 
 
 class ProgressDialog(QDialog):
-    """Closes itself when the work ends. Cancel asks the work to stop, and waits until it has."""
+    """Closes itself when the work ends. Cancel asks the work to stop, and gives it `patience` seconds."""
 
-    def __init__(self, parent: QWidget | None, title: str, worker: Worker[Any]) -> None:
+    def __init__(self, parent: QWidget | None, title: str, worker: Worker[Any], patience: float) -> None:
         super().__init__(parent)
-        self._worker = worker
+        self._worker, self._patience = worker, patience
+        self._last_uncancelled = time.monotonic()
         self._first_seen: tuple[float, float] | None = None
         self.setWindowTitle("BayesCheck")
         self.setFixedWidth(460)
@@ -129,7 +150,9 @@ class ProgressDialog(QDialog):
         self.left.setText("Cancelling…")
 
     def _refresh(self) -> None:
-        if self._worker.poll():
+        if not self._worker.cancelled:
+            self._last_uncancelled = time.monotonic()
+        if self._worker.poll() or time.monotonic() - self._last_uncancelled > self._patience:
             self._timer.stop()
             self.accept()
         elif not self._worker.cancelled:

@@ -59,7 +59,9 @@ class Compiler:
 compiler = Compiler()
 
 
-def run_kernel_job(parent: QWidget | None, title: str, work: Callable[[Progress], T]) -> T | None:
+def run_kernel_job(
+    parent: QWidget | None, title: str, work: Callable[[Progress], T], *, saving: bool = False
+) -> T | None:
     """`run_job`, for work that infers or learns: it first waits, cancellably, for the compiler."""
     compiler.start_if_needed()
 
@@ -70,4 +72,4 @@ def run_kernel_job(parent: QWidget | None, title: str, work: Callable[[Progress]
         progress(None, "")
         return work(progress)
 
-    return run_job(parent, title, wait_then_work)
+    return run_job(parent, title, wait_then_work, saving=saving)

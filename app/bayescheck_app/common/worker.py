@@ -31,12 +31,17 @@ class Worker(threading.Thread, Generic[T]):
         self.cancelled = False
         self.value: T | None = None
         self.error: BaseException | None = None
+        self._winding_down = [worker for worker in Worker.running if worker.cancelled]
         Worker.running.add(self)  # type: ignore[arg-type]
         gc.disable()
         self.start()
 
     def run(self) -> None:
         try:
+            while self._winding_down:  # They may be using what this work will use.
+                self._winding_down[0].join(0.03)
+                self._winding_down = [worker for worker in self._winding_down if worker.is_alive()]
+                self._report(None, "Waiting for cancelled work to stop…" if self._winding_down else "")
             self.value = self._work(self._report)
         except Cancelled:
             self.cancelled = True
@@ -56,7 +61,7 @@ class Worker(threading.Thread, Generic[T]):
         if self.is_alive():
             self.cancel()
         self.join()
-        Worker.running.discard(self)
+        Worker.running -= {self, *(w for w in Worker.running if w.cancelled and not w.is_alive())}
         if not Worker.running:
             gc.enable()
 

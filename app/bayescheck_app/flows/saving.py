@@ -38,14 +38,14 @@ def save_document(context: Context, document: Document) -> bool:
     def write(target: Path, progress: Progress) -> bool:
         if isinstance(document, NetworkDocument):
             write_network(
-                document.network, target, inputs=[other.path for other in context.workspace.datasets]
+                document.network, target, [other.path for other in context.workspace.datasets], progress
             )
         else:
             # Its own file may hold more than was read from it, such as a title or other sheets.
             write_data(document.data, target, progress, inputs=context.workspace.paths)
         return True
 
-    if not run_job(context.window, f"Saving {path.name}", partial(write, path)):
+    if not run_job(context.window, f"Saving {path.name}", partial(write, path), saving=True):
         return False
     context.workspace.mark_saved(document, path)
     add_recent(path)

@@ -63,4 +63,4 @@ def _write(context: Context, result: Result, path: Path) -> bool:
             raise InputError(f"{error}\n\n{remedy}") from error
         return True
 
-    return bool(run_job(context.window, f"Writing {path.name}", work))
+    return bool(run_job(context.window, f"Writing {path.name}", work, saving=True))

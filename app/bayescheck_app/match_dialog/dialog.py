@@ -356,4 +356,4 @@ class MatchDialog(QDialog):
         if path := choose_save(
             self, "Save Matching", _FILES, f"{Path(matching.data.title).stem} matching.json"
         ):
-            run_job(self, "Saving the matching", lambda _: write_matching(matching, path))
+            run_job(self, "Saving the matching", lambda _: write_matching(matching, path), saving=True)

@@ -54,7 +54,7 @@ def add_to_scenario_file(context: Context) -> None:
     def append(progress: Progress) -> int:
         return append_scenario(path, monitors.network, monitors.scenario(progress), progress)
 
-    if count := run_kernel_job(page, f"Adding to {path.name}", append):
+    if count := run_kernel_job(page, f"Adding to {path.name}", append, saving=True):
         page.scenario_file = str(path)
         page.evidence_bar.remark(f"Added to {path.name} as scenario {count:,}.")
 

@@ -56,4 +56,4 @@ def export_report(
         write_report(path, title, sections(), draw, inputs, report)
         return path
 
-    return run_job(parent, f"Writing {path.name}", write)
+    return run_job(parent, f"Writing {path.name}", write, saving=True)

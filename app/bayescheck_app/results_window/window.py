@@ -119,7 +119,7 @@ class ResultsWindow(QWidget):
             write_output(self.result, path, progress)
             return True
 
-        if run_job(self, f"Writing {path.name}", write):
+        if run_job(self, f"Writing {path.name}", write, saving=True):
             self.saved = True
             self.status.announce(path)
 

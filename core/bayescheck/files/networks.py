@@ -44,11 +44,16 @@ def _check_suffix(path: Path) -> None:
         raise InputError(f"To save a network as {path.name}, end its name in {', '.join(NETWORK_SUFFIXES)}.")
 
 
-def write_network(network: Network, path: Path | str, inputs: Iterable[Path | None] = ()) -> None:
+def write_network(
+    network: Network, path: Path | str, inputs: Iterable[Path | None] = (), progress: Progress = silent
+) -> None:
     """Save in the format that the suffix names, and never over one of `inputs`."""
     path = Path(path)
     _check_suffix(path)
     with replacing(path, inputs) as temporary:
         suffix = path.suffix.lower()
-        source = to_xdsl(network) if suffix == ".xdsl" else write_with_pgmpy(network, suffix, path.name)
+        source = (
+            to_xdsl(network) if suffix == ".xdsl" else write_with_pgmpy(network, suffix, path.name, progress)
+        )
+        progress(None, f"Writing {path.name}")
         temporary.write_bytes(source)

@@ -9,13 +9,13 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from typing import Any
 
 import numpy as np
 from lxml import etree
 
+from bayescheck.arrays import Floats
 from bayescheck.errors import Cancelled, InputError
 from bayescheck.files.checks import listed, repeated
 from bayescheck.files.decoding import detect_encoding
@@ -39,6 +39,8 @@ BIF_BLOCK = re.compile(r"(network |probability ?\(|variable [^{}]*\{)[^{}]*\{[^{
 BIF_WITH_DEFAULT = re.compile(
     r"^(probability ?\(([^)]*)\) ?\{)((?:[^{};]*;)*?) ?default ([\d.][^{};]*);", re.MULTILINE
 )
+BIF_ROW = r"(?:\((?P<states>[^()]*)\)|table) ?(?P<numbers>[-+.\d][-+.\deE, ]*)"
+NO_BRACKETS = str.maketrans("()", "  ")
 NOT_IN_BIF_STATE = r'[\s,;{}()|"]|/(?=[/*])'
 
 
@@ -65,7 +67,7 @@ def read_with_pgmpy(source: bytes, suffix: str, title: str, progress: Progress =
         text = source.decode(detect_encoding(source) or "ascii")
         if kind == "BIF":
             return _read_bif(text, title, progress)
-        return _read_net(text, title) if kind == "Hugin NET" else from_uai(text, title)
+        return _read_net(text, title, progress) if kind == "Hugin NET" else from_uai(text, title)
     except (InputError, Cancelled):
         raise
     except Exception as error:  # pgmpy lets through whatever a damaged file happens to cause.
@@ -75,7 +77,7 @@ def read_with_pgmpy(source: bytes, suffix: str, title: str, progress: Progress =
         ) from error
 
 
-def write_with_pgmpy(network: Network, suffix: str, title: str) -> bytes:
+def write_with_pgmpy(network: Network, suffix: str, title: str, progress: Progress) -> bytes:
     kind = FORMATS[suffix]
     if kind == "UAI":
         return to_uai(network).encode()
@@ -87,7 +89,7 @@ def write_with_pgmpy(network: Network, suffix: str, title: str) -> bytes:
             lambda states: identifiers(states, illegal, letter_first=False),
         )
     source = str(_writer(kind)(to_pgmpy(network))).encode()
-    if changed := _differences(network, read_with_pgmpy(source, suffix, title)):
+    if changed := _differences(network, read_with_pgmpy(source, suffix, title, progress)):
         raise InputError(f"{title} cannot be saved: {kind} would alter {listed(changed)}. Save it as .xdsl.")
     return source
 
@@ -114,7 +116,7 @@ def _read_bif(text: str, title: str, progress: Progress) -> Network:
     alike = {name for name in sizes if spellings[name.lower()] > 1}
     if alike:
         text = re.sub(r"[^\s,;{}()|]+", lambda word: aliases(word[0]) if word[0] in alike else word[0], text)
-    reader = _bif_reader(lambda *_: progress(None, f"Reading {title}"))
+    reader = _bif_reader(lambda: progress(None, f"Reading {title}"))
     return _named(aliases.undo(from_pgmpy(reader(string=text).get_model(), title)), title)
 
 
@@ -126,27 +128,26 @@ def _without_default(block: re.Match[str], states: dict[str, list[str]]) -> str:
     return opening + "".join(f" {row} {default};" for row in rows) + given
 
 
-def _bif_reader(on_row: Callable[..., None]) -> Any:
+def _bif_reader(on_row: Callable[[], None]) -> Any:
+    """pgmpy's own grammars take seconds to build, and parse a row number by number."""
     from pgmpy.readwrite import BIFReader
+    from pyparsing import Regex
 
-    variables, (family, row) = _bif_grammars()
+    def cells(row: Any) -> list[str]:
+        on_row()
+        states = row["states"].split(",") if row.get("states") else []
+        return [*map(str.strip, states), *row["numbers"].replace(",", " ").split()]
+
+    name = Regex(r"variable [^{]+").add_parse_action(lambda found: found[0].split(maxsplit=1)[1].strip())
 
     class Reader(BIFReader):  # type: ignore[misc]
-        get_variable_grammar = staticmethod(lambda: variables)
-        get_probability_grammar = staticmethod(lambda: (family, row.copy().add_parse_action(on_row)))
+        get_variable_grammar = staticmethod(lambda: (name, None, None))
+        get_probability_grammar = staticmethod(lambda: (None, Regex(BIF_ROW).add_parse_action(cells)))
 
     return Reader
 
 
-@cache
-def _bif_grammars() -> tuple[Any, Any]:
-    """pgmpy spends far longer on building these than on most files."""
-    from pgmpy.readwrite import BIFReader
-
-    return BIFReader.get_variable_grammar(None), BIFReader.get_probability_grammar(None)
-
-
-def _read_net(text: str, title: str) -> Network:
+def _read_net(text: str, title: str, progress: Progress) -> Network:
     from pgmpy.readwrite import NETReader
 
     aliases = Aliases()
@@ -155,18 +156,28 @@ def _read_net(text: str, title: str) -> Network:
     if others := re.findall(r"\b(?:decision|utility|continuous node|function|instance) (\w+) ?[{:]", text):
         raise _not_chance_nodes(others, title)
     states = re.findall(r"\bnode ([\w-]+) ?\{[^{}]*?\bstates ?= ?\(([^(){}]*)\)", text)
-    tables = re.findall(r"\bpotential ?(\([^(){}]*\)) ?\{[^{}]*?\b(data ?=[^;{}]*)", text)
+    tables = re.findall(r"\bpotential ?(\([^(){}]*\)) ?\{[^{}]*?\bdata ?=([^;{}]*)", text)
     _refuse_twice([name for name, _ in states], title)
     _refuse_twice([re.split("[ |)]", family[1:].strip())[0] for family, _ in tables], title)
 
-    def get_states(reader: Any) -> dict[str, list[str]]:
-        """pgmpy's own parses the whole file once for each node."""
-        return {name: names.replace(",", " ").split() for name, names in states}
+    class Reader(NETReader):  # type: ignore[misc]
+        def get_states(self) -> dict[str, list[str]]:
+            """pgmpy's own parses the whole file once for each node."""
+            return {name: names.replace(",", " ").split() for name, names in states}
+
+        def get_values(self) -> dict[str, Floats]:
+            """pgmpy's own parses number by number, which takes many seconds for a large table."""
+            values = {}
+            for name, (_, data) in zip(self.variable_parents, tables, strict=True):
+                progress(None, f"Reading {title}")
+                numbers = np.array(data.translate(NO_BRACKETS).split(), np.float64)
+                values[name] = numbers.reshape(-1, len(self.variable_states[name])).T
+            return values
 
     tidy = [f"node {name} {{ }}" for name, _ in states] + [
-        f"potential {f} {{ {data}; }}" for f, data in tables
+        f"potential {family} {{ }}" for family, _ in tables
     ]
-    reader = type("Reader", (NETReader,), {"get_states": get_states})(string="\n".join(["net { }", *tidy]))
+    reader = Reader(string="\n".join(["net { }", *tidy]))
     if len(re.findall(r"\bnode [\w-]+ ?\{", text)) != len(states):
         raise ValueError("a node has no states")
     return _named(aliases.undo(from_pgmpy(reader.get_model(), title)), title)

@@ -1,9 +1,11 @@
 """Files are written whole or not at all, and what the system refuses becomes a message."""
 
 import errno
+import glob
 import os
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -48,6 +50,7 @@ def replacing(path: Path | str, inputs: Iterable[Path | str | None] = ()) -> Ite
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+    _remove_leftovers(target)
 
 
 def _reserve(path: Path, inputs: Iterable[Path | str | None]) -> tuple[Path, Path]:
@@ -62,9 +65,21 @@ def _reserve(path: Path, inputs: Iterable[Path | str | None]) -> tuple[Path, Pat
             raise InputError(f"{path} is one of the input files and would be lost. Choose another name.")
         if not os.access(target, os.W_OK):
             raise InputError(f"{path} is read-only. Choose another name.")
-    temporary = target.with_name(f".{target.stem[:40]}.{secrets.token_hex(4)}.part{path.suffix}")
+    temporary = target.with_name(f"{_temporary_prefix(target)}{secrets.token_hex(4)}.part{path.suffix}")
     temporary.touch(exist_ok=False)
     return target, temporary
+
+
+def _temporary_prefix(target: Path) -> str:
+    """Short enough for any file system, yet particular to this file."""
+    return f".{target.stem[:40]}.{zlib.crc32(os.fsencode(target.name)):08x}"
+
+
+def _remove_leftovers(target: Path) -> None:
+    """What earlier saves of this file left when their process was killed."""
+    with suppress(OSError):
+        for leftover in target.parent.glob(f"{glob.escape(_temporary_prefix(target))}{'?' * 8}.part*"):
+            leftover.unlink()
 
 
 @contextmanager

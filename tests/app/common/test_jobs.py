@@ -36,6 +36,39 @@ def test_the_dialog_shows_what_is_in_hand_and_cancel_stops_the_work(user, qtbot)
     assert run_job(None, "Validating", endless) is None
 
 
+def test_cancel_does_not_wait_for_a_call_that_cannot_be_stopped_but_the_next_job_does(user, qtbot):
+    release, order = threading.Event(), []
+
+    def stuck(progress):
+        release.wait(20)
+        order.append("cancelled")
+        return "unwanted"
+
+    user.will_press(ProgressDialog, "Cancel")
+    assert run_job(None, "Unpacking", stuck) is None
+    assert order == []
+
+    def let_it_end(dialog):
+        qtbot.waitUntil(lambda: "Waiting for cancelled work" in visible_text(dialog))
+        release.set()
+
+    user.will(ProgressDialog, let_it_end)
+    run_job(None, "Reading", lambda progress: order.append("next"))
+    assert order == ["cancelled", "next"]
+    assert gc.isenabled()
+
+
+def test_a_save_that_ends_before_it_hears_of_cancel_counts_as_saved(user):
+    release = threading.Event()
+
+    def cancel(dialog):
+        press(dialog, "Cancel")
+        threading.Timer(0.3, release.set).start()
+
+    user.will(ProgressDialog, cancel)
+    assert run_job(None, "Saving", lambda progress: release.wait(20), saving=True) is True
+
+
 def test_bad_input_is_shown_as_its_message(user):
     def refuse(progress):
         raise InputError("cases.csv, line 3: add a cell.")

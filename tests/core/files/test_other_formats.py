@@ -141,7 +141,7 @@ def test_xmlbif_under_the_suffixes_of_pyagrum_and_weka(tmp_path, name):
     assert opened(tmp_path, XMLBIF, name)["A"].states == ("very low", "high")
 
 
-@pytest.mark.parametrize("suffix", [".xdsl", ".bif"])
+@pytest.mark.parametrize("suffix", [".xdsl", ".bif", ".net"])
 def test_opening_can_be_cancelled_part_way(tmp_path, example, suffix):
     calls = []
 

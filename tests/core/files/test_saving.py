@@ -28,13 +28,19 @@ def test_a_full_disk_leaves_the_old_file(old):
     assert [(path, path.read_text()) for path in old.parent.iterdir()] == [(old, "old")]
 
 
-def test_a_process_that_dies_while_saving_leaves_the_old_file(old):
+def test_a_process_that_dies_while_saving_leaves_the_old_file_and_the_next_save_tidies_up(old):
     script = (
         "import os, sys; from bayescheck.files.saving import replacing\n"
         "with replacing(sys.argv[1]) as temporary: temporary.write_text('ne'); os._exit(9)"
     )
     assert subprocess.run([sys.executable, "-c", script, old], check=False).returncode == 9
     assert old.read_text() == "old"
+    other = old.with_name("file.txt")
+    with replacing(other) as unfinished:
+        unfinished.write_text("other")
+        with replacing(old) as temporary:
+            temporary.write_text("new")
+    assert {path: path.read_text() for path in old.parent.iterdir()} == {old: "new", other: "other"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links and permission bits")
