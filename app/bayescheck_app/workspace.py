@@ -15,8 +15,6 @@ if TYPE_CHECKING:  # These import numpy, which must wait until the window shows.
 class NetworkDocument:
     network: "Network"
     title: str
-    learned_from: tuple["Dataset", ...] = ()
-    """The data that went into its tables here."""
 
     @property
     def path(self) -> Path | None:
@@ -64,16 +62,6 @@ class Workspace:
 
     def at(self, path: Path | None) -> Document | None:
         return next((document for document in self.documents if path and document.path == path), None)
-
-    def learned_from(self, network: "Network") -> tuple["Dataset", ...]:
-        return next((each.learned_from for each in self.networks if each.network is network), ())
-
-    def has_seen(self, network: "Network", data: "Dataset") -> bool:
-        """Whether its tables were learned from these records, which saving or rereading does not change."""
-        return any(
-            seen.columns is data.columns or (data.path is not None and seen.path == data.path)
-            for seen in self.learned_from(network)
-        )
 
     def unused_title(self, title: str) -> str:
         taken = {document.title for document in self.documents}

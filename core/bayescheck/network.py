@@ -135,6 +135,8 @@ class Network:
     path: Path | None = None
     source: bytes | None = field(default=None, repr=False)
     """The XDSL this was read from, so that saving keeps all that was not learned."""
+    learned_from: frozenset[str] = frozenset()
+    """The fingerprints of the records that went into its tables."""
 
     @property
     def title(self) -> str:

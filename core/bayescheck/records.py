@@ -1,7 +1,10 @@
 """Data after matching: nothing but state numbers from here on."""
 
+import hashlib
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +32,28 @@ class Records:
     def inputs(self) -> tuple[Path, ...]:
         """The files that these came from, which nothing may be written over."""
         return tuple(filter(None, (self.network.path, self.data.path, self.matching_path)))
+
+    @cached_property
+    def fingerprints(self) -> frozenset[str]:
+        """One outlasts another matching; the other outlasts sorting, respelling and added columns.
+
+        Networks store them, so what they are made from must never change.
+        """
+        as_read = hashlib.sha256()
+        for column in self.data.columns:
+            as_read.update(f"{column.name} {zlib.crc32(column.codes.astype('<i4').data)}".encode())
+        weights = [hashlib.sha256(node.id.encode()).digest()[:4] for node in self.network.nodes]
+        sums = np.zeros(len(self), np.uint32)
+        for weight, codes in zip(np.frombuffer(b"".join(weights), "<u4"), self.codes, strict=True):
+            sums += (codes - MISSING).astype(np.uint32) * (weight | 1)
+        as_matched = hashlib.sha256(np.sort(sums).astype("<u4").data)
+        return frozenset(digest.hexdigest()[:12] for digest in (as_read, as_matched))
+
+    @property
+    def already_learned(self) -> bool:
+        """Whether the network's tables were learned from these records."""
+        known = self.network.learned_from
+        return bool(known and known & self.fingerprints)
 
     def __len__(self) -> int:
         return len(self.data)

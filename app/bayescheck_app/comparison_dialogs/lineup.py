@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QGroupBox, QHBoxLayout, QVBoxLayout, QW
 from bayescheck.comparison.comparison import MAX_MODELS
 from bayescheck.comparison.lineup import Entrant, line_up
 from bayescheck.errors import InputError
-from bayescheck.network import Network
 from bayescheck.records import Records
 from bayescheck.reports.methods import listed
 from bayescheck.validation.settings import Baseline, Method
@@ -36,10 +35,9 @@ class LineupDialog(ValidationDialog):
         parent: QWidget,
         title: str,
         networks: Sequence[tuple[Records, Sequence[str]]],
-        already_seen: Sequence[Network] = (),
     ) -> None:
         first, top = networks[0][0], QWidget()
-        self._networks, self._key = networks, f"{title.lower().replace(' ', '-')}/baselines"
+        self._networks, self._key = list(networks), f"{title.lower().replace(' ', '-')}/baselines"
         self.baselines = {kind: explained(QCheckBox(text), tip) for kind, (text, tip) in BASELINES.items()}
         self._fill(top)
         everywhere = set.intersection(*(set(records.columns.values()) for records, _ in networks))
@@ -53,7 +51,7 @@ class LineupDialog(ValidationDialog):
             top=top,
             offered=offered,
             help_page="comparing",
-            already_seen=already_seen,
+            others=networks[1:],
         )
         if not self.classes.chosen:
             self.classes.tick(recall("validation/networks").get(first.network.title, {}).get("classes", ()))
@@ -66,9 +64,7 @@ class LineupDialog(ValidationDialog):
         return [kind for kind, box in self.baselines.items() if box.isChecked()]
 
     def entrants(self) -> list[Entrant]:
-        return line_up(
-            [(self.noted(records), fixed) for records, fixed in self._networks], self.kinds, self.settings()
-        )
+        return line_up(self._networks, self.kinds, self.settings())
 
     def _fill(self, top: QWidget) -> None:
         first, last = self._networks[0][0], recall(self._key)
@@ -95,9 +91,8 @@ class CompareDialog(LineupDialog):
         self,
         parent: QWidget,
         networks: Sequence[tuple[Records, Sequence[str]]],
-        already_seen: Sequence[Network] = (),
     ) -> None:
-        super().__init__(parent, "Compare Networks", networks, already_seen)
+        super().__init__(parent, "Compare Networks", networks)
         if len(networks) == 1 and not self.kinds:
             for kind in (Baseline.MAJORITY, Baseline.NAIVE_BAYES):
                 self.baselines[kind].setChecked(True)
@@ -123,10 +118,8 @@ class CompareDialog(LineupDialog):
 
 
 class CurveDialog(LineupDialog):
-    def __init__(
-        self, parent: QWidget, records: Records, fixed: Sequence[str], already_seen: Sequence[Network] = ()
-    ) -> None:
-        super().__init__(parent, "Learning Curve", [(records, fixed)], already_seen)
+    def __init__(self, parent: QWidget, records: Records, fixed: Sequence[str]) -> None:
+        super().__init__(parent, "Learning Curve", [(records, fixed)])
         for method in (Method.TEST, Method.LOO):
             self.methods[method].hide()
         self.fit_contents(self.width())

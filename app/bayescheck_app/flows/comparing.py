@@ -22,7 +22,7 @@ from bayescheck_app.comparison_dialogs.lineup import CompareDialog
 from bayescheck_app.comparison_window.window import ComparisonWindow
 from bayescheck_app.flows.compare_button import records_behind
 from bayescheck_app.flows.context import Context
-from bayescheck_app.flows.inputs import Matched, already_seen, choose_and_match, choose_data, match
+from bayescheck_app.flows.inputs import Matched, choose_and_match, choose_data, match
 from bayescheck_app.workspace import NetworkDocument
 
 NETWORKS, RESULTS = "Compare Networks", "Compare Results"
@@ -30,9 +30,7 @@ NETWORKS, RESULTS = "Compare Networks", "Compare Results"
 
 def compare_networks(context: Context) -> None:
     if matched := _match_networks(context):
-        dialog = CompareDialog(
-            context.window, [(each.records, each.fixed) for each in matched], already_seen(context, matched)
-        )
+        dialog = CompareDialog(context.window, [(each.records, each.fixed) for each in matched])
         dialog.until_done(lambda: _run(context, context.window, dialog.entrants()))
 
 

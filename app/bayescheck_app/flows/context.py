@@ -1,6 +1,6 @@
 """What a flow may ask of the app."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -48,12 +48,10 @@ class Context:
 
             offer_comparison(self, self.results.show(result, seconds, saved))
 
-    def add_network(
-        self, network: "Network", title: str, learned_from: Iterable["Dataset"] = ()
-    ) -> NetworkDocument:
+    def add_network(self, network: "Network", title: str) -> NetworkDocument:
         """Open a network that was made here, in a tab that is marked as not saved."""
         title = self.workspace.unused_title(title)
-        document = NetworkDocument(replace(network, name=title, path=None), title, tuple(learned_from))
+        document = NetworkDocument(replace(network, name=title, path=None), title)
         self.workspace.add(document)
         return document
 

@@ -12,7 +12,7 @@ from bayescheck_app.comparison_dialogs.baseline import BaselineDialog
 from bayescheck_app.comparison_dialogs.lineup import CurveDialog
 from bayescheck_app.comparison_window.curve_window import CurveWindow
 from bayescheck_app.flows.context import Context
-from bayescheck_app.flows.inputs import already_seen, choose_and_match
+from bayescheck_app.flows.inputs import choose_and_match
 from bayescheck_app.workspace import derived_title
 
 
@@ -20,7 +20,7 @@ def show_learning_curve(context: Context) -> None:
     matched = choose_and_match(context, "Learning Curve")
     if matched is None:
         return
-    dialog = CurveDialog(context.window, matched.records, matched.fixed, already_seen(context, [matched]))
+    dialog = CurveDialog(context.window, matched.records, matched.fixed)
 
     def attempt() -> LearningCurves | None:
         started, work = time.monotonic(), partial(learning_curves, dialog.entrants(), POINTS)
@@ -44,6 +44,4 @@ def learn_baseline_network(context: Context) -> None:
         return run_kernel_job(context.window, "Learning the baseline", work)
 
     if learned := dialog.until_done(attempt):
-        context.add_network(
-            learned.network, derived_title(records.network, learned.network.name), [matched.records.data]
-        )
+        context.add_network(learned.network, derived_title(records.network, learned.network.name))

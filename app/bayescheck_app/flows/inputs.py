@@ -8,6 +8,7 @@ from bayescheck.dataset import Dataset
 from bayescheck.matching.encode import encode
 from bayescheck.matching.model import Matching
 from bayescheck.network import Network
+from bayescheck.progress import Progress
 from bayescheck.records import Records
 from bayescheck_app.common.choose import choose_open
 from bayescheck_app.common.jobs import run_job
@@ -63,14 +64,13 @@ def match(context: Context, network: Network, data: Dataset, *, offer_fixed: boo
     return None
 
 
-def already_seen(context: Context, matched: Sequence[Matched]) -> list[Network]:
-    """The networks whose tables were learned from the data that they are now matched to."""
-    records = [each.records for each in matched]
-    return [each.network for each in records if context.workspace.has_seen(each.network, each.data)]
-
-
 def _encode(context: Context, network: Network, data: Dataset, matching: Matching) -> Records | None:
-    return run_job(context.window, "Applying the matching", lambda progress: encode(network, data, matching))
+    def work(progress: Progress) -> Records:
+        records = encode(network, data, matching)
+        _ = records.already_learned  # The dialogs ask, and the first time takes a pass over the data.
+        return records
+
+    return run_job(context.window, "Applying the matching", work)
 
 
 def _have_network(context: Context, title: str) -> bool:

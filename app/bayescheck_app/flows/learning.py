@@ -21,8 +21,7 @@ def learn_parameters(context: Context) -> None:
         return run_kernel_job(context.window, title, lambda progress: learn(records, options, progress))
 
     if learned := dialog.until_done(attempt):
-        seen = (*context.workspace.learned_from(records.network), records.data)
-        document = context.add_network(learned.network, derived_title(records.network, "learned"), seen)
+        document = context.add_network(learned.network, derived_title(records.network, "learned"))
         trace = TraceDialog(context.window, learned, records, document.title)
         trace.exec()
         trace.deleteLater()

@@ -14,14 +14,13 @@ from bayescheck_app.common.kernel import run_kernel_job
 from bayescheck_app.common.messages import show_error
 from bayescheck_app.flows.compare_button import records_behind
 from bayescheck_app.flows.context import Context
-from bayescheck_app.flows.inputs import already_seen, choose_and_match
+from bayescheck_app.flows.inputs import choose_and_match
 from bayescheck_app.validation_dialog.dialog import ValidationDialog
 
 
 def validate_network(context: Context) -> None:
     if matched := choose_and_match(context, "Validate"):
-        seen = already_seen(context, [matched])
-        dialog = ValidationDialog(context.window, matched.records, matched.fixed, already_seen=seen)
+        dialog = ValidationDialog(context.window, matched.records, matched.fixed)
         dialog.until_done(lambda: _attempt(context, dialog, matched.records))
 
 
@@ -36,11 +35,9 @@ def _attempt(context: Context, dialog: ValidationDialog, records: Records) -> Re
         if dialog.output and not dialog.output.confirm_replacing():
             return None
 
-    noted = dialog.noted(records)
-
     def work(progress: Progress) -> tuple[Result, float]:
         started = time.monotonic()
-        return validate(noted, settings, progress), time.monotonic() - started
+        return validate(records, settings, progress), time.monotonic() - started
 
     finished = run_kernel_job(context.window, f"Validating {records.network.title}", work)
     if finished is None:

@@ -77,8 +77,7 @@ def instantiate_evidence(context: Context) -> None:
     if answer == 0:
         _panel(context, monitors).run_batch_on_monitors()
     elif answer == 1:
-        seen = context.workspace.learned_from(monitors.network)
-        context.add_network(made.network, derived_title(monitors.network, "instantiated"), seen)
+        context.add_network(made.network, derived_title(monitors.network, "instantiated"))
 
 
 def _panel(context: Context, monitors: Monitors) -> UpdatingPanel:

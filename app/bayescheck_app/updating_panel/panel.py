@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from bayescheck.dataset import Dataset
 from bayescheck.errors import InputError
 from bayescheck.progress import Progress
 from bayescheck.updating.batch import in_batch
@@ -41,7 +40,6 @@ class UpdatingPanel(QWidget):
         self.updated: Updated | None = None
         self._more = UpdatingOptions()
         self._files: dict[Source, OpenFile] = {}
-        self._seen: set[Dataset] = set()
         self.setAccessibleName("Parameter Updating")
         self.sources = QComboBox()
         self.sources.addItems([source.value for source in Source])
@@ -96,7 +94,6 @@ class UpdatingPanel(QWidget):
     def reset(self) -> None:
         for file in self._files.values():
             file.taken = 0
-        self._seen.clear()
         self._show(None)
 
     def event(self, event: QEvent) -> bool:
@@ -181,8 +178,6 @@ class UpdatingPanel(QWidget):
         if updated := run_kernel_job(self, f"Updating the tables of {self._network.title}", work):
             if file:
                 file.taken = stop
-                if file.data is not None:
-                    self._seen.add(file.data)
             self._show(updated)
             if not self._step.isEnabled():
                 (self._accept if self._accept.isEnabled() else self._reset).setFocus()
@@ -249,12 +244,9 @@ class UpdatingPanel(QWidget):
 
     def _open_result(self) -> None:
         if self.updated:
-            network, seen = (
-                self.updated.network,
-                (*self._context.workspace.learned_from(self._network), *self._seen),
-            )
+            network = self.updated.network
             self._put_away()
-            self._context.add_network(network, derived_title(self._network, "updated"), seen)
+            self._context.add_network(network, derived_title(self._network, "updated"))
 
     def _may_discard(self) -> bool:
         question = "The updated tables have not been accepted. Discard them?"

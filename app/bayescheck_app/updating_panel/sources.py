@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from bayescheck.dataset import Dataset
 from bayescheck.network import Network
 from bayescheck.progress import Progress
 from bayescheck.updating.observations import Observations
@@ -26,7 +25,6 @@ class OpenFile:
     observations: Observations
     fixed: tuple[str, ...] = ()
     """The nodes that were fixed in the match dialog."""
-    data: Dataset | None = None
     taken: int = 0
     """How many observations, from the first on, have had their turn."""
 
@@ -46,8 +44,11 @@ def ask_for_data(context: Context, network: Network, offer_fixed: bool) -> OpenF
     data = choose_data(context, "Parameter Updating")
     context.workspace.make_current(in_view)  # Opening a data file shows its tab.
     matched = match(context, network, data.data, offer_fixed=offer_fixed) if data else None
-    return (
-        OpenFile(Observations.of_records(matched.records), matched.fixed, matched.records.data)
-        if matched
-        else None
+    if matched is None:
+        return None
+    records, fixed = matched.records, matched.fixed
+    return run_job(
+        context.window,
+        f"Reading {records.data.title}",
+        lambda _: OpenFile(Observations.of_records(records), fixed),
     )

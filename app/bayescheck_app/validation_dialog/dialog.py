@@ -1,6 +1,6 @@
 """The Validation dialog: as plain as GeNIe's until More options is opened."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,11 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayescheck.learning.options import LearningOptions, Prior, Start
-from bayescheck.network import Network
+from bayescheck.learning.options import LearningOptions
 from bayescheck.records import Records
+from bayescheck.validation.cautions import optimism, rare_class_warning
 from bayescheck.validation.settings import Method, ValidationSettings
-from bayescheck.validation.splits import rare_class_warning
 from bayescheck_app.common.forms import SettingsDialog, integer_field, labelled, wrapped_label
 from bayescheck_app.common.memory import recall, remember
 from bayescheck_app.common.theme import icon, set_role
@@ -43,7 +42,7 @@ class ValidationDialog(SettingsDialog):
     """Use it through `until_done`, reading `settings()` and `output_path()` in each attempt.
 
     `top` is shown above all else, and `offered` limits the nodes that can be classes.
-    `already_seen` are the networks whose tables were learned from these records.
+    `others` are the further networks, each with its fixed nodes, that the settings are for.
     """
 
     def __init__(
@@ -57,10 +56,10 @@ class ValidationDialog(SettingsDialog):
         top: QWidget | None = None,
         offered: Collection[str] | None = None,
         help_page: str = "validation",
-        already_seen: Sequence[Network] = (),
+        others: Sequence[tuple[Records, Sequence[str]]] = (),
     ) -> None:
         super().__init__(parent, title, help_page)
-        self._records, self._already_seen = records, already_seen
+        self._records, self._networks = records, [(records, fixed), *others]
         self._memory_key = title.lower().replace(" ", "-")
         self._special_nodes = what_is_learned(records.network, fixed)
         self.em = EmOptions(f"{self._memory_key}/em", fixed)
@@ -89,7 +88,7 @@ class ValidationDialog(SettingsDialog):
             group.addButton(button)
         self.methods[Method.KFOLD].setChecked(True)
         self._recall()
-        if already_seen and self.method is Method.TEST:
+        if self.method is Method.TEST and any(each.already_learned for each, _ in self._networks):
             self.methods[Method.KFOLD].setChecked(True)
         self.more.setVisible(self.show_more.isChecked())
         self._label_more_button()
@@ -132,21 +131,13 @@ class ValidationDialog(SettingsDialog):
             class_costs=self.more.class_costs(),
         )
 
-    def noted(self, records: Records) -> Records:
-        """With a note for the results if the run rests on tables that have seen its test records."""
-        notes = self._optimism([each for each in self._already_seen if each is records.network])
-        return replace(records, notes=(*notes, *records.notes)) if notes else records
-
-    def _optimism(self, seen: Sequence[Network]) -> list[str]:
-        learning = self.settings().learning
-        afresh = learning.start is not Start.KEEP and learning.prior in (Prior.CONFIDENCE, Prior.UNIFORM)
-        if self.method is not Method.TEST and afresh and not learning.fixed:
-            return []
-        return [
-            f"The tables of {network.title} were learned from these same records, so figures "
-            "that rest on them are optimistic."
-            for network in seen
-        ]
+    def _cautions(self) -> Iterator[str | None]:
+        settings = self.settings()
+        for records, fixed in self._networks:
+            yield optimism(
+                records, replace(settings, learning=replace(settings.learning, fixed=tuple(fixed)))
+            )
+        yield rare_class_warning(self._records, settings)
 
     def output_path(self) -> Path | None:
         return self.output.path() if self.output else None
@@ -163,8 +154,7 @@ class ValidationDialog(SettingsDialog):
         self._note.setVisible(bool(self._special_nodes) and method is not Method.TEST)
         warning = None
         try:
-            rare = rare_class_warning(self._records, self.settings())
-            warning = " ".join(filter(None, (*self._optimism(self._already_seen), rare)))
+            warning = " ".join(filter(None, self._cautions()))
         finally:
             self.warning.setText(warning or "")
             self.warning.setVisible(bool(warning))

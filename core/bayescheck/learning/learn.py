@@ -1,6 +1,6 @@
 """Learn Parameters: a network's tables from all the records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bayescheck.arrays import Ints
 from bayescheck.errors import InputError
@@ -35,8 +35,11 @@ def learn(
         learner = Learner(records, options, crew, part(crew.report, 0, 0.1, "Learning"))
         fit = learner.fit(learner.everything, part(crew.report, 0.1, 0.95, "Learning"))
         log_likelihoods = learner.log_likelihoods(fit) if trace else []
+        fingerprints = crew.call(lambda: records.fingerprints)
     nodes = records.network.nodes
     informed = learner.setup(learner.everything).informed
     network = records.network.with_tables({nodes[v].id: learner.model.table(fit.theta, v) for v in informed})
+    earlier = frozenset() if options.afresh else network.learned_from
+    network = replace(network, learned_from=earlier | fingerprints)
     notes = (*records.data.notes, *records.notes, *learning_notes(learner, [fit.converged]))
     return Learned(network, tuple(log_likelihoods), fit.converged, learner.impossible, notes)

@@ -42,6 +42,11 @@ class LearningOptions:
     tolerance: float = 1e-6
     """EM stops when no table entry changes by this much. Zero runs every iteration, as plain EM."""
 
+    @property
+    def afresh(self) -> bool:
+        """Whether learning takes nothing from the tables that the network has."""
+        return self.start is not Start.KEEP and self.prior is not Prior.NETWORK and not self.fixed
+
     def __post_init__(self) -> None:
         check_whole_numbers(self, "start_seed", "max_iterations")
         for name in ("confidence", "prior_weight", "tolerance", "start_seed"):

@@ -31,6 +31,7 @@ class Observations:
     """Where a user finds an observation."""
     path: Path | None = None
     notes: tuple[str, ...] = ()
+    fingerprints: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return int(self.codes.shape[1])
@@ -39,7 +40,13 @@ class Observations:
     def of_records(records: Records) -> "Observations":
         data = records.data
         return Observations(
-            data.title, records.codes, {}, data.place, data.path, (*data.notes, *records.notes)
+            data.title,
+            records.codes,
+            {},
+            data.place,
+            data.path,
+            (*data.notes, *records.notes),
+            records.fingerprints,
         )
 
     @staticmethod

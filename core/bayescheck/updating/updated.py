@@ -74,6 +74,8 @@ class Updated:
     """Of the last run if it was a batch, in bits: at its start, then after each iteration."""
     converged: bool = True
     remarks: tuple[str, ...] = ()
+    fingerprints: frozenset[str] = frozenset()
+    """Of the data files that observations came from."""
 
     @property
     def original(self) -> Network:
@@ -83,9 +85,10 @@ class Updated:
     def network(self) -> Network:
         """With the tables as they now stand."""
         nodes = self.original.nodes
-        return self.original.with_tables(
+        network = self.original.with_tables(
             {nodes[v].id: self.model.table(self.theta, v) for v in self._reached}
         )
+        return replace(network, learned_from=network.learned_from | self.fingerprints)
 
     @cached_property
     def changes(self) -> dict[str, float]:
@@ -123,6 +126,7 @@ class Updated:
             used=self.used + count - len(impossible),
             impossible=(*self.impossible, *entries),
             remarks=tuple(dict.fromkeys((*self.remarks, *observations.notes))),
+            fingerprints=self.fingerprints | observations.fingerprints,
         )
 
     @cached_property

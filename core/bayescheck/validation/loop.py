@@ -14,11 +14,12 @@ from bayescheck.network import Network, NodeKind
 from bayescheck.progress import Progress, part, silent
 from bayescheck.records import MISSING, Records
 from bayescheck.validation.baselines.predictor import BaselinePredictor
+from bayescheck.validation.cautions import optimism, rare_class_warning
 from bayescheck.validation.likelihood import free_parameters
 from bayescheck.validation.predictors import Prediction, Predictor, Relearning, predict_as_it_is
 from bayescheck.validation.result import ClassResult, Result, Run, Tests, most_probable
 from bayescheck.validation.settings import Method, ValidationSettings
-from bayescheck.validation.splits import Split, make_splits, rare_class_warning
+from bayescheck.validation.splits import Split, make_splits
 from bayescheck.version import __version__
 
 PREPARING = 0.05
@@ -236,7 +237,7 @@ def _result(
         tests=tests,
         impossible_in_learning=impossible,
         free_parameters=None if settings.baseline else free_parameters(network),
-        notes=(*records.data.notes, *notes),
+        notes=(*filter(None, [optimism(records, settings)]), *records.data.notes, *notes),
         version=__version__,
     )
     return Result(

@@ -120,19 +120,3 @@ def _strata(records: Records, settings: ValidationSettings) -> Ints:
     codes = records.codes[network.index[network.find(settings.classes[0]).id]]
     _, first, stratum = np.unique(codes, return_index=True, return_inverse=True)
     return np.asarray(first[stratum])
-
-
-def rare_class_warning(records: Records, settings: ValidationSettings) -> str | None:
-    if settings.method is not Method.KFOLD or settings.fold_column is not None:
-        return None
-    rare = []
-    for node in map(records.network.find, settings.classes):
-        codes = records.codes[records.network.index[node.id]]
-        counts = np.bincount(codes[codes >= 0], minlength=len(node.states))
-        rare += [
-            f"{node.id}={s} ({n})" for s, n in zip(node.states, counts, strict=True) if 0 < n < settings.folds
-        ]
-    if not rare:
-        return None
-    names = ", ".join(rare[:6]) + (", …" if len(rare) > 6 else "")
-    return f"Fewer records than the {settings.folds} folds, so some folds test none: {names}."

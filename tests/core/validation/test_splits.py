@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from bayescheck.errors import InputError
+from bayescheck.validation.cautions import rare_class_warning
 from bayescheck.validation.settings import Method, ValidationSettings
-from bayescheck.validation.splits import make_splits, rare_class_warning
+from bayescheck.validation.splits import make_splits
 from tests import enumeration as oracle
 
 NETWORK = oracle.random_network(1, nodes=2, most_states=2)

@@ -8,13 +8,15 @@ from bayescheck.errors import InputError
 from bayescheck.files.checks import listed, parents_first
 from bayescheck.files.limits import MAX_CELLS, check_limit
 from bayescheck.files.xdsl.definitions import KINDS, UTILITY_TAGS, Entry, Parents
-from bayescheck.files.xdsl.document import parse_xml
+from bayescheck.files.xdsl.document import parse_xml, words
 from bayescheck.files.xdsl.layout import read_layout
 from bayescheck.files.xdsl.unrolling import Step, Unrolling
 from bayescheck.network import Appearance, Network, Node, NodeKind, NoisyMax, UtilityNode
 from bayescheck.progress import Progress, silent
 
 GAP_BETWEEN_STEPS = 60
+LEARNED_FROM = "BayesCheck_learned_from"
+LEARNED_FROM_PATH = f"properties/property[@id='{LEARNED_FROM}']"
 
 
 class Xdsl:
@@ -69,7 +71,8 @@ class Xdsl:
         utilities = (UtilityNode(s.id, s.parents, *self._looks(s)) for s in steps if not s.table.kind)
         genie = self.root.find("extensions/genie")
         name = (genie is not None and genie.get("name")) or self.root.get("id") or self.title
-        return Network(name, nodes, tuple(utilities), source=self.source)
+        learned_from = frozenset(words(self.root, LEARNED_FROM_PATH))
+        return Network(name, nodes, tuple(utilities), source=self.source, learned_from=learned_from)
 
     def _entries(self) -> dict[str, Entry]:
         entries = [Entry(element, self.title) for element in self.root.iterfind("nodes/*")]

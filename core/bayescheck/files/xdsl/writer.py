@@ -13,7 +13,7 @@ from bayescheck.files.columns import show_number
 from bayescheck.files.identifiers import identifiers
 from bayescheck.files.xdsl.definitions import KINDS, Entry
 from bayescheck.files.xdsl.document import Element, words
-from bayescheck.files.xdsl.reader import Xdsl
+from bayescheck.files.xdsl.reader import LEARNED_FROM, LEARNED_FROM_PATH, Xdsl
 from bayescheck.network import Network, Node, NodeKind, NoisyMax
 
 TAGS = {kind: tag for tag, kind in KINDS.items()}
@@ -29,9 +29,22 @@ def to_xdsl(network: Network) -> bytes:
         xdsl = Xdsl(network.source, network.title)
         changes = _changed_tables(xdsl, network)
         if changes is not None:
-            mended = _put_parents_first(xdsl) | _mend_state_ids(xdsl)
+            mended = _put_parents_first(xdsl) | _mend_state_ids(xdsl) | _note_records(xdsl.root, network)
             return _patched(xdsl, changes) if changes or mended else network.source
     return _from_scratch(network)
+
+
+def _note_records(root: Element, network: Network) -> bool:
+    """As a user property, which GeNIe keeps. True if that changed the file."""
+    if set(words(root, LEARNED_FROM_PATH)) == network.learned_from:
+        return False
+    if (properties := root.find("properties")) is None:
+        root.insert(0, properties := etree.Element("properties"))
+        properties.tail = root.text
+    if (holder := root.find(LEARNED_FROM_PATH)) is None:
+        holder = _add(properties, "property", id=LEARNED_FROM)
+    holder.text = " ".join(sorted(network.learned_from))
+    return True
 
 
 def _put_parents_first(xdsl: Xdsl) -> bool:
@@ -119,6 +132,7 @@ def _from_scratch(network: Network) -> bytes:
     ids = dict(zip(network.index, identifiers(list(network.index), ILLEGAL_IN_ID), strict=True))
     network_id = identifiers([network.name or "Network"], ILLEGAL_IN_ID)[0]
     root = etree.Element("smile", version="1.0", id=network_id, numsamples="10000")
+    _note_records(root, network)
     nodes = _add(root, "nodes")
     genie = _add(_add(root, "extensions"), "genie", version="1.0", app="BayesCheck", name=network.name)
     for node, box in zip(network.nodes, _boxes(network), strict=True):
