@@ -22,7 +22,17 @@ LEARNING = (
     "max_iterations",
     "tolerance",
 )
-PROTOCOL = ("classes", "method", "folds", "seed", "stratify", "fold_column", "repeats", "test_share")
+PROTOCOL = (
+    "classes",
+    "method",
+    "folds",
+    "seed",
+    "stratify",
+    "fold_column",
+    "group_column",
+    "repeats",
+    "test_share",
+)
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +77,7 @@ def add_learning_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--confidence", type=float, metavar="C", help="virtual records in each column of each table (1)")
     add("--prior", choices=[p.value for p in Prior], help="prior samples in place of the confidence")
-    add("--prior-weight", type=float, metavar="N", help="how many prior samples (1)")
+    add("--prior-weight", type=float, metavar="N", help="how many prior samples (uniform 1, network 50)")
     add("--fixed", action="append", metavar="NODE", help="keep this node's table; may be repeated")
     add("--max-iterations", type=int, metavar="N", help=f"EM's cap ({usual.max_iterations})")
     add("--tolerance", type=float, metavar="T", help=f"0 runs every iteration ({usual.tolerance:g})")
@@ -81,6 +91,9 @@ def add_protocol_options(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="S", help="for the random splits; 0 takes one from the clock (0)")
     add("--stratify", action="store_true", help="give each split the first class node's proportions")
     add("--fold-column", metavar="COLUMN", help="one fold for each of this column's values")
+    add(
+        "--group-column", metavar="COLUMN", help="keep each of its values, such as a patient, within one fold"
+    )
     add(
         "--repeats",
         type=int,

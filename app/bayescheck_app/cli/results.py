@@ -4,14 +4,16 @@ import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from bayescheck.api.results import report_options
 from bayescheck.errors import InputError
 from bayescheck.measures.calibration import DEFAULT_BINS, check_bins
 from bayescheck.measures.estimate import DEFAULT_LEVEL, check_level
 from bayescheck.reports.content import Section
 from bayescheck.reports.export import check_report_path, write_report
-from bayescheck.reports.methods import headline, own_remarks, run_line
+from bayescheck.reports.methods import headline, run_line
 from bayescheck.reports.options import ReportOptions
 from bayescheck.reports.painter import installed_painter
+from bayescheck.reports.remarks import figure_remarks, run_remarks
 from bayescheck.reports.sections import report_title, result_sections, terminal_blocks
 from bayescheck.reports.summary import result_summary
 from bayescheck.reports.text import plain_text
@@ -22,15 +24,40 @@ from bayescheck_app.cli.console import note, print_json, print_text, terminal_pr
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("output", type=Path, metavar="OUTPUT", help="an output file, ours or GeNIe's")
     add_result_arguments(parser)
+    add = parser.add_argument_group("decisions", "Each may be repeated.").add_argument
+    add(
+        "--threshold",
+        action="append",
+        nargs=3,
+        metavar=("NODE", "STATE", "P"),
+        help="call STATE from probability P up",
+    )
+    add(
+        "--costs",
+        action="append",
+        nargs=2,
+        metavar=("NODE", "ROWS"),
+        help="a cost matrix, actual by decided, such as 0,5/1,0",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     from bayescheck.validation.output_file import read_output
 
     result = read_output(arguments.output, terminal_progress())
-    for sentence in result.run.notes if result.run else result.data.notes:
+    costs = {node: [row.split(",") for row in rows.split("/")] for node, rows in arguments.costs or ()}
+    thresholds = {(node, state): _probability(p) for node, state, p in arguments.threshold or ()}
+    options = report_options(result, arguments.level, arguments.bins, False, costs, thresholds)
+    for sentence in run_remarks(result):
         note(f"Note: {sentence}")
-    show_result(result, arguments)
+    show_result(result, arguments, options)
+
+
+def _probability(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"A threshold is a probability, such as 0.2, not “{text}”.") from None
 
 
 def add_result_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,9 +78,8 @@ def add_result_arguments(parser: argparse.ArgumentParser) -> None:
     add("--bins", type=bins, default=DEFAULT_BINS, metavar="B", help="for calibration (%(default)s)")
 
 
-def show_result(result: Result, arguments: argparse.Namespace) -> None:
-    options = ReportOptions(arguments.level, arguments.bins)
-    for sentence in own_remarks(result):
+def show_result(result: Result, arguments: argparse.Namespace, options: ReportOptions) -> None:
+    for sentence in figure_remarks(result):
         note(f"Note: {sentence}")
     try:
         if arguments.json:

@@ -24,7 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tables", action="store_true", help="print each updated table, before and after")
     parser.add_argument("--json", action="store_true", help="print JSON")
     add, usual = parser.add_argument_group("updating").add_argument, UpdatingOptions()
-    add("--prior-weight", type=float, default=1.0, metavar="W", help="records that the tables are worth (1)")
+    add(
+        "--prior-weight",
+        type=float,
+        default=usual.prior_weight,
+        metavar="W",
+        help="records that the tables are worth (%(default)g)",
+    )
     add(
         "--discount",
         action="append",

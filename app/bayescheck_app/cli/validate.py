@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bayescheck.api.validation import validate
 from bayescheck.files.saving import check_writable
+from bayescheck.reports.options import ReportOptions
 from bayescheck.validation.output_file import check_output, write_output
 from bayescheck.validation.settings import Baseline
 from bayescheck_app.cli import options
@@ -44,4 +45,4 @@ def run(arguments: argparse.Namespace) -> None:
         if arguments.output:
             write_output(result, arguments.output, terminal_progress())
     finally:
-        show_result(result, arguments)
+        show_result(result, arguments, ReportOptions(arguments.level, arguments.bins))

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QGroupBox, QHBoxLayout, QVBoxLayout, QW
 from bayescheck.comparison.comparison import MAX_MODELS
 from bayescheck.comparison.lineup import Entrant, line_up
 from bayescheck.errors import InputError
+from bayescheck.phrases import joined
 from bayescheck.records import Records
-from bayescheck.reports.methods import listed
 from bayescheck.validation.settings import Baseline, Method
 from bayescheck_app.common.forms import wrapped_label
 from bayescheck_app.common.memory import recall, remember
@@ -68,7 +68,7 @@ class LineupDialog(ValidationDialog):
 
     def _fill(self, top: QWidget) -> None:
         first, last = self._networks[0][0], recall(self._key)
-        names = listed(records.network.title for records, _ in self._networks)
+        names = joined(records.network.title for records, _ in self._networks)
         group = QGroupBox("Baselines, learned in each fold from its training records")
         row = QHBoxLayout(group)
         for kind, box in self.baselines.items():

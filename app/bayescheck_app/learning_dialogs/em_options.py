@@ -14,7 +14,7 @@ from bayescheck_app.common.memory import recall, remember
 
 _STARTS = {Start.UNIFORM: "Uniform tables", Start.RANDOM: "Random tables", Start.KEEP: "The network's tables"}
 _PRIORS = {
-    Prior.CONFIDENCE: "Confidence in the start",
+    Prior.CONFIDENCE: "Starting tables, by confidence",
     Prior.UNIFORM: "Uniform prior samples",
     Prior.NETWORK: "Prior samples from the network",
 }
@@ -68,6 +68,7 @@ class EmOptions(QGroupBox):
         form.addRow(labelled("Prior wei&ght:", self.weight), self.weight)
         form.addRow(labelled("&Iteration cap:", self.cap), self.cap)
         form.addRow(labelled("Tole&rance:", self.tolerance), self.tolerance)
+        self.prior.currentIndexChanged.connect(lambda i: self.weight.set_value(list(_PRIORS)[i].usual_weight))
         for box in (self.start, self.prior):
             box.currentIndexChanged.connect(self._update)
         for field in (self.confidence, self.weight, self.tolerance):

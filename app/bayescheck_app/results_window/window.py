@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 
 from bayescheck.measures.assessment import prepare
 from bayescheck.progress import Progress
-from bayescheck.reports.methods import headline, remarks, run_line
+from bayescheck.reports.methods import headline, run_line
+from bayescheck.reports.remarks import remarks
 from bayescheck.reports.sections import report_title, result_sections
 from bayescheck.validation.result import Result
 from bayescheck_app.common.choose import choose_save

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from bayescheck.learning.options import LearningOptions
 from bayescheck.records import Records
-from bayescheck.validation.cautions import optimism, rare_class_warning
+from bayescheck.validation.cautions import rare_class_warning, tables_caution
 from bayescheck.validation.settings import Method, ValidationSettings
 from bayescheck_app.common.forms import SettingsDialog, integer_field, labelled, wrapped_label
 from bayescheck_app.common.memory import recall, remember
@@ -126,6 +126,7 @@ class ValidationDialog(SettingsDialog):
             plain,
             stratify=self.more.stratified(),
             fold_column=self.more.fold_column(),
+            group_column=self.more.group_column(),
             repeats=self.more.rounds(),
             test_share=round(self.more.share.value() / 100, 3),
             class_costs=self.more.class_costs(),
@@ -134,7 +135,7 @@ class ValidationDialog(SettingsDialog):
     def _cautions(self) -> Iterator[str | None]:
         settings = self.settings()
         for records, fixed in self._networks:
-            yield optimism(
+            yield tables_caution(
                 records, replace(settings, learning=replace(settings.learning, fixed=tuple(fixed)))
             )
         yield rare_class_warning(self._records, settings)
@@ -221,6 +222,7 @@ class ValidationDialog(SettingsDialog):
             "classes": settings.classes,
             "costs": settings.class_costs,
             "column": settings.fold_column,
+            "groups": settings.group_column,
         }
         remember(f"{self._memory_key}/networks", dict(list(networks.items())[-_REMEMBERED_NETWORKS:]))
         general = {"method": self.method, "more": self.show_more.isChecked(), "stratify": settings.stratify}
@@ -243,6 +245,7 @@ class ValidationDialog(SettingsDialog):
             self.classes.tick(own["classes"])
             self.recheck()
             self.more.column.setCurrentIndex(max(0, self.more.column.findText(own["column"] or "")))
+            self.more.groups.setCurrentIndex(max(0, self.more.groups.findText(own.get("groups") or "")))
             for state, cost in own["costs"].items():
                 self.more.cost_fields[state].set_value(cost)
             self.more.weighted.setChecked(bool(own["costs"]))

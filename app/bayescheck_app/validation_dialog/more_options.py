@@ -41,11 +41,12 @@ class MoreOptions(QWidget):
             "Learn from samples drawn with replacement, and test on the records left out"
         )
         self.samples = integer_field(1, BOOTSTRAP_SAMPLES, "How many bootstrap samples to draw", MAX_REPEATS)
-        self.column = QComboBox(
-            sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        self.column = self._column_chooser(
+            "A random shuffle", "For K-fold: each value of a column, such as site, is one fold"
         )
-        self.column.addItems(["A random shuffle", *self._columns])
-        self.column.setToolTip("For K-fold: each value of a column, such as site or patient, is one fold")
+        self.groups = self._column_chooser(
+            "Nothing", "For K-fold: records with the same value, such as one patient's, go into the same fold"
+        )
         self.repeats = integer_field(
             1, 1, "For K-fold and holdout: how many times to shuffle and split", MAX_REPEATS
         )
@@ -61,6 +62,7 @@ class MoreOptions(QWidget):
         self._lay_out()
         for signal in (
             self.column.currentIndexChanged,
+            self.groups.currentIndexChanged,
             self.repeats.valueChanged,
             self.share.valueChanged,
             self.stratify.toggled,
@@ -74,10 +76,11 @@ class MoreOptions(QWidget):
         shuffles = method in (Method.KFOLD, Method.HOLDOUT, Method.BOOTSTRAP)
         self._enable(self.column, method is Method.KFOLD)
         shuffles = shuffles and self.fold_column() is None
+        self._enable(self.groups, shuffles and method is Method.KFOLD)
         self._enable(self.share, method is Method.HOLDOUT)
         self._enable(self.samples, method is Method.BOOTSTRAP)
         self._enable(self.repeats, shuffles and method is not Method.BOOTSTRAP)
-        self.stratify.setEnabled(shuffles)
+        self.stratify.setEnabled(shuffles and self.group_column() is None)
         self.stratify.setText(
             f"Stratif&y by {self._short(first_class.id) if first_class else 'the class node'}"
         )
@@ -88,8 +91,10 @@ class MoreOptions(QWidget):
         self._costs.setEnabled(self._is_on(self.weighted))
 
     def fold_column(self) -> str | None:
-        index = self.column.currentIndex()
-        return self._columns[index - 1] if index and self.column.isEnabled() else None
+        return self._chosen(self.column)
+
+    def group_column(self) -> str | None:
+        return self._chosen(self.groups)
 
     def rounds(self) -> int | None:
         if self.samples.isEnabled():
@@ -103,14 +108,26 @@ class MoreOptions(QWidget):
         fields = self.cost_fields if self._is_on(self.weighted) else {}
         return {state: field.value() for state, field in fields.items()}
 
+    def _column_chooser(self, none: str, tip: str) -> QComboBox:
+        chooser = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        chooser.addItems([none, *self._columns])
+        chooser.setToolTip(tip)
+        return chooser
+
+    def _chosen(self, chooser: QComboBox) -> str | None:
+        index = chooser.currentIndex()
+        return self._columns[index - 1] if index and chooser.isEnabled() else None
+
     def _lay_out(self) -> None:
         share_label, samples_label = labelled("Test share:", self.share), labelled("Samples:", self.samples)
         column_label, repeats_label = (
             labelled("Fol&ds from:", self.column),
             labelled("Repeats:", self.repeats),
         )
+        groups_label = labelled("Keep together:", self.groups)
         self._labels = {
-            label.buddy(): label for label in (share_label, samples_label, column_label, repeats_label)
+            label.buddy(): label
+            for label in (share_label, samples_label, column_label, groups_label, repeats_label)
         }
         methods = QGroupBox("Other methods")
         grid = QGridLayout(methods)
@@ -122,6 +139,7 @@ class MoreOptions(QWidget):
         form = QFormLayout(splitting)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.addRow(column_label, self.column)
+        form.addRow(groups_label, self.groups)
         form.addRow(repeats_label, self.repeats)
         form.addRow(self.stratify)
         costs = QGroupBox("Cost-sensitive learning")

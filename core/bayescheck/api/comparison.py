@@ -3,20 +3,20 @@
 What learns is imported where it is used, so that comparing output files does not wait for numba.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bayescheck.api.inputs import (
-    LearningKeywords,
     announce,
     as_choice,
     as_dataset,
     as_learning_options,
     as_names,
     as_records,
+    as_settings,
 )
 from bayescheck.api.results import Source, as_result
 from bayescheck.comparison import comparison
@@ -34,7 +34,7 @@ from bayescheck.reports.painter import installed_painter
 from bayescheck.reports.text import plain_text
 from bayescheck.validation.baselines.kinds import BASELINE_TITLES, PER_CLASS
 from bayescheck.validation.result import Result
-from bayescheck.validation.settings import Baseline, Method, ValidationSettings
+from bayescheck.validation.settings import Baseline
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -161,23 +161,13 @@ def _entrants(
     matching: Given | list[Given] = None,
     accept_close: bool = False,
     unmatched: Unmatched = "stop",
-    class_costs: Mapping[str, float] | None = None,
     **keywords: Any,
 ) -> "list[Entrant]":
     from bayescheck.comparison.lineup import line_up
 
-    learning: Any = {
-        name: keywords.pop(name) for name in LearningKeywords.__annotations__ if name in keywords
-    }
     if "baseline" in keywords:
         raise TypeError("unexpected keyword argument 'baseline'; use 'baselines'")
-    settings = ValidationSettings(
-        as_names(classes),
-        as_choice(Method, method),
-        learning=as_learning_options(learning),
-        class_costs=dict(class_costs or {}),
-        **keywords,
-    )
+    settings = as_settings(classes, method, **keywords)
     kinds = [as_choice(Baseline, name) for name in as_names(baselines)]
     matchings = matching if isinstance(matching, list) else [matching] * len(networks)
     if len(matchings) != len(networks):

@@ -20,6 +20,7 @@ from bayescheck.matching.settle import Given, Unmatched, settle
 from bayescheck.network import Network
 from bayescheck.progress import Progress, silent
 from bayescheck.records import Records
+from bayescheck.validation.settings import Baseline, Method, ValidationSettings
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -100,7 +101,24 @@ def as_learning_options(keywords: LearningKeywords) -> LearningOptions:
         raise InputError("A prior weight needs a prior to weigh: choose the prior “uniform” or “network”.")
     if "confidence" in given and given["prior"] is not Prior.CONFIDENCE:
         raise InputError(f"The prior “{given['prior']}” takes a prior weight in place of the confidence.")
+    given.setdefault("prior_weight", given["prior"].usual_weight)
     return LearningOptions(**given)
+
+
+def as_settings(classes: str | Sequence[str], method: str, **keywords: Any) -> ValidationSettings:
+    """From the keywords of `validate` that say how to validate and how to learn."""
+    learning: Any = {
+        name: keywords.pop(name) for name in LearningKeywords.__annotations__ if name in keywords
+    }
+    keywords["class_costs"] = dict(keywords.get("class_costs") or {})
+    if keywords.get("baseline") is not None:
+        keywords["baseline"] = as_choice(Baseline, keywords["baseline"])
+    settings = ValidationSettings(
+        as_names(classes), as_choice(Method, method), learning=as_learning_options(learning), **keywords
+    )
+    if settings.test_share != ValidationSettings.test_share and settings.method is not Method.HOLDOUT:
+        raise InputError("A test share needs the method “holdout”.")
+    return settings
 
 
 def announce(notes: Iterable[str]) -> None:

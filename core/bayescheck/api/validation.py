@@ -7,20 +7,18 @@ from typing import Any, Unpack
 from bayescheck.api.inputs import (
     LearningKeywords,
     announce,
-    as_choice,
-    as_learning_options,
-    as_names,
     as_records,
+    as_settings,
 )
 from bayescheck.api.results import write_report
 from bayescheck.matching.settle import Given, Unmatched
 from bayescheck.progress import Progress, silent
 from bayescheck.reports.export import check_report_path
+from bayescheck.reports.remarks import run_remarks
 from bayescheck.validation import loop
 from bayescheck.validation.likelihood import Likelihood, likelihood_of
 from bayescheck.validation.output_file import check_output, write_output
 from bayescheck.validation.result import Result
-from bayescheck.validation.settings import Baseline, Method, ValidationSettings
 
 
 def validate(
@@ -33,6 +31,7 @@ def validate(
     seed: int = 0,
     stratify: bool = False,
     fold_column: str | None = None,
+    group_column: str | None = None,
     repeats: int | None = None,
     test_share: float = 0.3,
     class_costs: Mapping[str, float] | None = None,
@@ -49,18 +48,19 @@ def validate(
 
     The keywords are the options of `bayescheck validate`.
     """
-    settings = ValidationSettings(
-        classes=as_names(classes),
-        method=as_choice(Method, method),
+    settings = as_settings(
+        classes,
+        method,
         folds=folds,
         seed=seed,
         stratify=stratify,
         fold_column=fold_column,
+        group_column=group_column,
         repeats=repeats,
         test_share=test_share,
-        learning=as_learning_options(learning),
-        class_costs=dict(class_costs or {}),
-        baseline=None if baseline is None else as_choice(Baseline, baseline),
+        class_costs=class_costs,
+        baseline=baseline,
+        **learning,
     )
     records = as_records(network, data, matching, accept_close, unmatched, progress)
     if output is not None:
@@ -68,7 +68,7 @@ def validate(
     if report is not None:
         check_report_path(Path(report), [*records.inputs, *([Path(output)] if output else [])])
     result = loop.validate(records, settings, progress)
-    announce(result.run.notes if result.run else ())
+    announce(run_remarks(result))
     if output is not None:
         write_output(result, Path(output), progress)
     if report is not None:

@@ -17,10 +17,10 @@ from bayescheck.measures import losses
 from bayescheck.measures.estimate import Sample
 from bayescheck.progress import Progress, part, silent
 from bayescheck.records import MISSING
-from bayescheck.validation.cautions import optimism
-from bayescheck.validation.loop import SPLIT_NAMES, by_class, make_predictor, predict_splits, settled
+from bayescheck.validation.cautions import tables_caution
+from bayescheck.validation.loop import by_class, make_predictor, predict_splits, settled
 from bayescheck.validation.result import most_probable
-from bayescheck.validation.settings import Method, ValidationSettings
+from bayescheck.validation.settings import SPLIT_NAMES, Method, ValidationSettings
 from bayescheck.validation.splits import Split, make_splits
 
 POINTS, MAX_POINTS = 8, 50
@@ -122,7 +122,7 @@ def _curve(entrant: Entrant, points: int, progress: Progress) -> Curve:
                 for node, table in scores.items():
                     actual = records.codes[records.network.index[node], splits[i].test]
                     table[:, point, i] = _scores(posteriors[node], actual)
-        seen = filter(None, [optimism(records, settings)])
+        seen = filter(None, [tables_caution(records, settings)])
         notes = (*seen, *records.data.notes, *records.notes, *predictor.notes(converged))
     tested = float(np.mean([len(split.test) for split in splits]))
     return Curve(entrant.name, settings, sizes.mean(axis=1), scores, tested / (count - tested), notes)

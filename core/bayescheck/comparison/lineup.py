@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from bayescheck.comparison.comparison import Comparison, check_model_count, compare
 from bayescheck.comparison.models import Model, Size
+from bayescheck.comparison.splits import MOST_FOLDS
 from bayescheck.errors import InputError
 from bayescheck.learning.learn import learn
 from bayescheck.measures.criteria import Criteria
 from bayescheck.progress import Progress, part, silent
-from bayescheck.records import Records
+from bayescheck.records import MISSING, Records
 from bayescheck.validation.baselines.kinds import BASELINE_TITLES, PER_CLASS, baseline_options
 from bayescheck.validation.baselines.whole import learn_baseline
+from bayescheck.validation.groups import groups_of
 from bayescheck.validation.likelihood import likelihood_of
 from bayescheck.validation.loop import settled, validate
 from bayescheck.validation.result import Result
@@ -75,8 +79,10 @@ def repeated(entrants: Sequence[Entrant]) -> list[Entrant]:
     folds = min(VERDICT_FOLDS, max(len(first.records) // 2, 2))
     shuffled = ValidationSettings(first.settings.classes, folds=folds, repeats=VERDICT_REPEATS)
     # Shuffling would put records that belong together on both sides of a split.
-    if column := next(filter(None, (entrant.settings.fold_column for entrant in entrants)), None):
-        shuffled = ValidationSettings(first.settings.classes, fold_column=column)
+    if column := next(filter(None, (entrant.settings.grouped_by for entrant in entrants)), None):
+        shuffled = replace(shuffled, folds=VERDICT_FOLDS, group_column=column)
+        if groups_of(first.records.data, column)[1].max() < MOST_FOLDS:
+            shuffled = ValidationSettings(first.settings.classes, fold_column=column)
     shuffled = settled(first.records.network, shuffled)
     again = []
     for entrant in entrants:
@@ -140,4 +146,13 @@ def _size(entrant: Entrant, classes: Sequence[str], progress: Progress) -> Size 
         likelihood = likelihood_of(replace(records, network=network, codes=codes), part(progress, 0.9, 1))
     except InputError:
         return None
-    return Size(Criteria.of(likelihood), frozenset(records.columns.values()))
+    return Size(Criteria.of(likelihood), _described(records))
+
+
+def _described(records: Records) -> frozenset[tuple[str, tuple[int, ...]]]:
+    """Each column, with how many records share each of its states. Other cut points make other data."""
+    counts = {
+        column: np.bincount(records.codes[records.network.index[node]] - MISSING)[1:]
+        for node, column in records.columns.items()
+    }
+    return frozenset((column, tuple(sorted(each[each > 0].tolist()))) for column, each in counts.items())

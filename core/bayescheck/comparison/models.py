@@ -21,8 +21,8 @@ class Size:
     """How well a whole network fits all the data, weighed against its size."""
 
     criteria: Criteria
-    columns: frozenset[str]
-    """Criteria compare only between networks that describe the same columns."""
+    columns: frozenset[tuple[str, tuple[int, ...]]]
+    """Criteria compare only between networks that describe the same columns, divided into the same states."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,6 +28,7 @@ class Design(StrEnum):
     SAME_SPLITS = "same splits"
     INDEPENDENT = "different records, fixed models"
     LEAVE_ONE_OUT = "leave one out"
+    SMALL_FOLDS = "small folds"
     UNKNOWN_FOLDS = "unknown folds"
     OTHER_FOLDS = "different folds"
     OTHER_RECORDS = "different records"
@@ -76,6 +77,8 @@ class Link:
         if leaves_one_out(first.run) or leaves_one_out(second.run):
             return cls(Design.LEAVE_ONE_OUT, shared)
         splits = common_splits(first.run, second.run, shared)
+        if splits and splits.too_small:
+            return cls(Design.SMALL_FOLDS, shared)
         return cls(Design.SAME_SPLITS if splits else Design.OTHER_FOLDS, shared, splits)
 
 
@@ -93,6 +96,8 @@ class Pair:
     on_records: Mapping[Measure, Difference]
     across_splits: Mapping[Measure, Difference]
     splits: int
+    overall: float
+    """The difference in accuracy with every record weighing the same, and no prediction counted as wrong."""
     adjusted: dict[tuple[Measure, Test], float] = field(default_factory=dict)
     """Holm's p-values, which the comparison fills in once it has every pair."""
 
@@ -100,6 +105,19 @@ class Pair:
     def deciding(self) -> Mapping[Measure, Difference]:
         """The tests that suit how these results came about; empty if none does."""
         return (self.across_splits or self.on_records) if self.design.gives_verdict else {}
+
+    @property
+    def by_column(self) -> bool:
+        """Whether the folds are a column's groups, and so may differ in size."""
+        return any(
+            run.settings.grouped_by for side in (self.first, self.second) if (run := side.measures.run)
+        )
+
+    @property
+    def contradicted(self) -> bool:
+        """Whether the accuracy test points one way only through what it drops, or how it weighs the folds."""
+        suspect = bool(self.dropped or (self.across_splits and self.by_column))
+        return suspect and self.deciding[ACCURACY].value * self.overall < 0
 
     def p(self, measure: Measure, difference: Difference) -> float:
         """Corrected for the number of pairs."""
@@ -113,17 +131,27 @@ def compare_pair(first: Side, second: Side, link: Link) -> Pair:
         _check_same_answers(first, second, shared)
         kept = first.measures.usable[shared.first] & second.measures.usable[shared.second]
         rows = shared.first[kept], shared.second[kept]
-        candidates = int((scored[0][shared.first] & scored[1][shared.second]).sum())
+        both = scored[0][shared.first] & scored[1][shared.second]
+        candidates, overall = (
+            int(both.sum()),
+            _accuracy(first, shared.first[both]) - _accuracy(second, shared.second[both]),
+        )
         dropped, unshared = candidates - len(rows[0]), sum(int(each.sum()) - candidates for each in scored)
     else:
         rows = np.flatnonzero(first.measures.usable), np.flatnonzero(second.measures.usable)
         dropped, unshared = sum(side.measures.confusion.unpredicted for side in sides), 0
+        overall = _accuracy(first, scored[0]) - _accuracy(second, scored[1])
     on_records = _on_records(first, second, rows, paired=shared is not None)
     across = _across_splits(first, second, link.splits) if link.splits else {}
     if any(side.measures.is_majority_baseline for side in sides):
         on_records, across = _without_auc_tests(on_records), _without_auc_tests(across)
     counts, splits = (len(rows[0]), len(rows[1])), link.splits.count if link.splits else 0
-    return Pair(first, second, link.design, counts, dropped, unshared, on_records, across, splits)
+    return Pair(first, second, link.design, counts, dropped, unshared, on_records, across, splits, overall)
+
+
+def _accuracy(side: Side, rows: Ints | Bools) -> float:
+    right = side.measures.result.predicted[rows] == side.measures.result.actual[rows]
+    return float(right.mean()) if len(right) else math.nan
 
 
 def _check_same_answers(first: Side, second: Side, shared: Shared) -> None:

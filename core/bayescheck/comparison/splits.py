@@ -12,6 +12,9 @@ from bayescheck.records import MISSING
 from bayescheck.validation.result import Run, Tests, most_probable
 from bayescheck.validation.settings import Method
 
+MOST_FOLDS = 30
+"""With smaller folds the corrected test calls equally weak models different too often: 12% of the time at 50."""
+
 
 @dataclass(frozen=True, eq=False)
 class CommonSplits:
@@ -24,6 +27,10 @@ class CommonSplits:
     count: int
     test_to_training: float
     """The mean size of a split's test part, over that of the rest."""
+
+    @property
+    def too_small(self) -> bool:
+        return round(1 + 1 / self.test_to_training) > MOST_FOLDS
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,8 @@ def learn(
         fingerprints = crew.call(lambda: records.fingerprints)
     nodes = records.network.nodes
     informed = learner.setup(learner.everything).informed
-    network = records.network.with_tables({nodes[v].id: learner.model.table(fit.theta, v) for v in informed})
+    theta = learner.with_own_meanings(fit.theta, learner.everything)
+    network = records.network.with_tables({nodes[v].id: learner.model.table(theta, v) for v in informed})
     earlier = frozenset() if options.afresh else network.learned_from
     network = replace(network, learned_from=earlier | fingerprints)
     notes = (*records.data.notes, *records.notes, *learning_notes(learner, [fit.converged]))

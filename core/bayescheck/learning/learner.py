@@ -15,7 +15,8 @@ from bayescheck.inference.model import Model
 from bayescheck.learning import priors
 from bayescheck.learning.em import Fit, Problem, run_em
 from bayescheck.learning.kernels.estimate import estimate, estimate_without_each
-from bayescheck.learning.options import LearningOptions, Start
+from bayescheck.learning.options import LearningOptions, Prior, Start
+from bayescheck.learning.relabelling import relabelled
 from bayescheck.progress import Progress, part, silent
 from bayescheck.records import Records
 
@@ -147,6 +148,15 @@ class Learner:
             return Fit(theta, converged=True, iterations=1, trace=[])
         problem = self._problem(tally)
         return run_em(problem, theta, self.options.max_iterations, self.options.tolerance, progress)
+
+    def with_own_meanings(self, theta: Floats, tally: Tally) -> Floats:
+        """A fit that started from the network's tables, or has them as its prior, has kept those meanings."""
+        setup, options = self.setup(tally), self.options
+        if not setup.hidden or options.start is Start.KEEP or options.prior is Prior.NETWORK:
+            return theta
+        return relabelled(
+            self.model, theta, setup.hidden, set(setup.informed), self.model.with_ancestors(tally.seen > 0)
+        )
 
     def _problem(self, tally: Tally) -> Problem:
         setup = self.setup(tally)

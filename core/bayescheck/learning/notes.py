@@ -13,7 +13,8 @@ def learning_notes(learner: Learner, converged: Sequence[bool]) -> list[str]:
     if setup.hidden and learner.needs_em:
         notes.append(
             f"No record observes {listed([nodes[v].id for v in setup.hidden])}. A fit with hidden nodes depends on "
-            f"where EM starts (start seed {options.start_seed}), and their states may swap meanings."
+            f"where EM starts (start seed {options.start_seed}), and their learned states need not mean what "
+            "their names say."
         )
     if uninformed := sorted(set(learner.learned) - set(setup.informed)):
         notes.append(

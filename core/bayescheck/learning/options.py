@@ -28,6 +28,11 @@ class Prior(StrEnum):
     NETWORK = "network"
     """`prior_weight` virtual records spread as the network itself would spread them."""
 
+    @property
+    def usual_weight(self) -> float:
+        """At a weight of 1, the first record in a column would overrule an expert's table."""
+        return 50.0 if self is Prior.NETWORK else 1.0
+
 
 @dataclass(frozen=True)
 class LearningOptions:

@@ -9,15 +9,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from bayescheck.arrays import Bools, Floats, Ints
+from bayescheck.dataset import Dataset
 from bayescheck.measures import losses
 from bayescheck.measures.calibration import NO_PROBABILITIES
 from bayescheck.measures.confusion import Confusion
 from bayescheck.measures.costs import cheapest_decisions, unit_costs
 from bayescheck.measures.estimate import Estimate, Sample, counted, proportion
+from bayescheck.measures.grouping import widening
 from bayescheck.measures.splits import BootstrapErrors, SplitScores, bootstrap_errors, split_scores
 from bayescheck.measures.thresholds import ThresholdTable
 from bayescheck.progress import Progress, silent
 from bayescheck.records import MISSING
+from bayescheck.validation.groups import groups_of
 from bayescheck.validation.result import ClassResult, Result, Run
 from bayescheck.validation.settings import Baseline, Method
 
@@ -36,8 +39,9 @@ class Scores:
 class ClassMeasures:
     """The measures of one class node. States are given by their index."""
 
-    def __init__(self, result: ClassResult, run: Run | None = None) -> None:
+    def __init__(self, result: ClassResult, run: Run | None = None, data: Dataset | None = None) -> None:
         self.result = result
+        self._data = data
         self.run = run
         self.node = result.node
         self.states = result.states
@@ -48,9 +52,9 @@ class ClassMeasures:
     def confusion(self) -> Confusion:
         return Confusion.of(self.result.actual, self.result.predicted, len(self.states))
 
-    @property
+    @cached_property
     def unscored(self) -> int:
-        return len(self.result.actual) - self.confusion.scored
+        return int(np.count_nonzero(self.result.actual == MISSING))
 
     @cached_property
     def impossible(self) -> int:
@@ -85,6 +89,19 @@ class ClassMeasures:
         if self.is_majority_baseline and self.thresholds(state).has_both:
             return Estimate(0.5, basis="by definition")
         return self.thresholds(state).auc(level)
+
+    def auc_lost_to_leaving_out(self, state: int) -> float:
+        """Left out, a positive record lowers its own probability and a negative one raises it, so ties lose."""
+        if self.run is None or self.run.settings.method is not Method.LOO or self.is_majority_baseline:
+            return 0.0
+        return self.thresholds(state).area_of_split_ties
+
+    @cached_property
+    def widening(self) -> float:
+        """How much wider the accuracy's interval would be if it allowed for the run's groups; NaN without any."""
+        if self._data is None or self.run is None or (column := self.run.settings.grouped_by) is None:
+            return math.nan
+        return widening(self.result, groups_of(self._data, column)[1])
 
     @cached_property
     def scores(self) -> Scores:
@@ -166,7 +183,9 @@ _kept: WeakKeyDictionary[Result, dict[str, ClassMeasures]] = WeakKeyDictionary()
 def assess(result: Result) -> Mapping[str, ClassMeasures]:
     """Per class node. Cheap: nothing is worked out before it is asked for."""
     if result not in _kept:
-        _kept[result] = {node: ClassMeasures(each, result.run) for node, each in result.classes.items()}
+        _kept[result] = {
+            node: ClassMeasures(each, result.run, result.data) for node, each in result.classes.items()
+        }
     return _kept[result]
 
 
@@ -180,12 +199,13 @@ def prepare(result: Result, progress: Progress = silent) -> Result:
 
 
 def _slow_steps(measures: ClassMeasures) -> Iterator[Callable[[], object]]:
-    for name in ("confusion", "impossible", "value_errors", "splits", "by_surprise"):
+    for name in ("confusion", "impossible", "value_errors", "splits", "widening", "by_surprise"):
         yield partial(getattr, measures, name)
     yield partial(measures.quadratic_loss, 0.5)
     yield partial(measures.cheapest_confusion, unit_costs(len(measures.states)))
     for state in range(len(measures.states)):
         yield partial(measures.auc, state, 0.5)
+        yield partial(measures.auc_lost_to_leaving_out, state)
 
 
 def overall_counts(result: Result) -> tuple[int, int]:

@@ -139,6 +139,17 @@ class ThresholdTable:
         return Estimate(area, float(low), float(high), basis)
 
     @cached_property
+    def area_of_split_ties(self) -> float:
+        """What the AUC would gain if each step of negatives alone tied with a next step of positives alone."""
+        if not self.has_both:
+            return 0.0
+        hits, alarms = np.diff(self.true_positives), np.diff(self.false_positives)
+        above = np.flatnonzero((hits[:-1] == 0) & (alarms[1:] == 0))
+        # Records that merely happen to be neighbours are no tie.
+        pairs = alarms[above].astype(np.int64) * hits[above + 1]
+        return int(pairs[pairs > 1].sum()) / (2 * self.positives * self.negatives)
+
+    @cached_property
     def average_precision(self) -> Estimate:
         if not self.positives:
             return undefined("no record has this state")

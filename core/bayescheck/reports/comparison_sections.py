@@ -12,6 +12,7 @@ from bayescheck.comparison.significance import REPEATED_FREEDOM, Difference, Tes
 from bayescheck.comparison.verdict import better, pair_verdict, verdict
 from bayescheck.measures.assessment import ClassMeasures
 from bayescheck.measures.estimate import counted
+from bayescheck.phrases import joined
 from bayescheck.reports import curves
 from bayescheck.reports.comparison_tables import (
     all_pairs_table,
@@ -22,8 +23,9 @@ from bayescheck.reports.comparison_tables import (
     size_block,
 )
 from bayescheck.reports.content import Chart, Part, Section, Table, percent
-from bayescheck.reports.methods import listed, methods_paragraph, remarks, run_line
+from bayescheck.reports.methods import methods_paragraph, run_line
 from bayescheck.reports.options import ReportOptions
+from bayescheck.reports.remarks import remarks
 from bayescheck.reports.summary import FORMAT_VERSION, finite
 from bayescheck.validation.settings import Method
 
@@ -33,7 +35,7 @@ KEYS = {ACCURACY: "accuracy", QUADRATIC: "quadratic_loss", INFORMATIONAL: "infor
 
 
 def comparison_title(comparison: Comparison) -> str:
-    return f"Comparison of {listed([model.name for model in comparison.models[:5]], len(comparison.models))}"
+    return f"Comparison of {joined([model.name for model in comparison.models[:5]], len(comparison.models))}"
 
 
 def protocol_lines(comparison: Comparison) -> str:
@@ -52,7 +54,7 @@ def _own_notes(comparison: Comparison) -> list[str]:
     if 0 < len(unlearned) < len(runs):
         notes.insert(
             0,
-            f"Tested without learning: {listed(unlearned)}. Against a model that never sees its test records, "
+            f"Tested without learning: {joined(unlearned)}. Against a model that never sees its test records, "
             "that is fair only if the tables were not learned from these records.",
         )
     return notes
@@ -62,7 +64,7 @@ def _by_model(sentences: Mapping[str, list[str]]) -> Iterator[str]:
     """Each sentence once, after the names of the models that it is true of, unless that is all."""
     for sentence in dict.fromkeys(each for own in sentences.values() for each in own):
         names = [name for name, own in sentences.items() if sentence in own]
-        yield sentence if len(names) == len(sentences) else f"{listed(names)}: {sentence}"
+        yield sentence if len(names) == len(sentences) else f"{joined(names)}: {sentence}"
 
 
 def methods_paragraphs(comparison: Comparison, level: float) -> list[str]:
@@ -70,8 +72,8 @@ def methods_paragraphs(comparison: Comparison, level: float) -> list[str]:
     used = {pair.deciding[ACCURACY].test for pair in pairs if pair.deciding}
     described = {
         Test.CORRECTED_T: "Models that were tested on the same splits were compared by the paired t-test across "
-        "the splits, with Nadeau and Bengio's correction of the variance; no repeats raised its degrees "
-        f"of freedom above {REPEATED_FREEDOM}.",
+        "the splits, with Nadeau and Bengio's correction of the variance; repeats added degrees of "
+        f"freedom only up to {REPEATED_FREEDOM}, or up to those of one pass through the records if that is more.",
         Test.MCNEMAR: "Fixed models on the same records were compared by the exact McNemar test for accuracy (with "
         "Bonett and Price's interval), DeLong's paired test for the AUC and the paired t-test for the losses.",
         Test.PROPORTIONS: "Fixed models on different records were compared by the pooled test of two proportions for "

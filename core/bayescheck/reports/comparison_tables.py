@@ -8,7 +8,7 @@ from bayescheck.comparison.comparison import ClassComparison
 from bayescheck.comparison.models import Side
 from bayescheck.comparison.pairs import ACCURACY, INFORMATIONAL, QUADRATIC, Design, Measure, Pair
 from bayescheck.comparison.significance import Difference
-from bayescheck.comparison.verdict import better
+from bayescheck.comparison.verdict import better, why_no_verdict
 from bayescheck.measures.estimate import DEFAULT_LEVEL, Sample, counted
 from bayescheck.reports.content import Cell, Row, Table, count, number, percent
 from bayescheck.reports.glossary import EXPLANATIONS, term
@@ -113,7 +113,7 @@ def all_pairs_table(compared: ClassComparison, level: float) -> Table:
     rows = []
     for pair in compared.pairs:
         difference = (pair.deciding or pair.on_records)[ACCURACY]
-        winner, decided = better(pair, level), pair.deciding and not math.isnan(difference.p)
+        winner, decided = better(pair, level), not why_no_verdict(pair, level)
         names = [Cell(side.name, bold=side is winner) for side in (pair.first, pair.second)]
         outcome = Cell(_outcome(pair, winner) if decided else "No verdict")
         rows.append([*names, *_difference_cells(compared, pair, ACCURACY, difference, level)[:-1], outcome])
@@ -211,7 +211,10 @@ def size_block(compared: ClassComparison) -> str | Table:
         "Each model is learned from all the records; under Test only, a network is taken as it stands."
     )
     if len({(size.columns, size.criteria.records) for size in sizes.values() if size}) > 1:
-        note = f"Not comparable: these models do not all describe the same columns and records. {note}"
+        note = (
+            "Not comparable: these models do not all describe the same records and columns, divided into the "
+            f"same states. {note}"
+        )
     if not all(sizes.values()):
         note += " n/a: the network is not at hand, or whole records are too hard for exact inference."
     return Table("Fit and size of each model", header, rows, note, header_tips=EXPLANATIONS)

@@ -11,6 +11,7 @@ from bayescheck.measures.estimate import DEFAULT_LEVEL, counted
 from bayescheck.measures.thresholds import NEEDS_BOTH
 from bayescheck.reports.content import Chart, Marker, Series, Style, figure, percent
 from bayescheck.reports.options import ReportOptions
+from bayescheck.reports.remarks import lowered_area
 
 UNIT = (0.0, 1.0)
 FALSE_RATE = "False positive rate (1 - specificity)"
@@ -49,7 +50,8 @@ def roc_chart(
         row, chosen = [table.row_at(threshold)], {THRESHOLD: np.array([threshold])}
         series.append(Series("Chosen threshold", x[row], y[row], Style.POINTS, details=chosen, look=2))
     title = f"ROC curve for {subject(measures, state)} ({area})"
-    chart = Chart(title, FALSE_RATE, TRUE_RATE, tuple(series), UNIT, UNIT, diagonal=True)
+    note = f"AUC: {lowered}." if (lowered := lowered_area(measures, state)) else ""
+    chart = Chart(title, FALSE_RATE, TRUE_RATE, tuple(series), UNIT, UNIT, diagonal=True, note=note)
     return _ranked(chart, measures, state)
 
 

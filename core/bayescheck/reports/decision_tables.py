@@ -77,6 +77,12 @@ def cost_tables(measures: ClassMeasures, costs: Floats) -> tuple[Table, Table]:
         total = number(cost.total if cost.records else math.nan, places=2)
         rows.append([Cell(name), total, number(cost.mean), count(cost.records)])
     note = "Both decisions follow from the costs and probabilities alone: no threshold is tuned."
+    settings = measures.run.settings if measures.run else None
+    if settings and settings.class_costs and settings.classes[0] == measures.node:
+        note += (
+            " Class costs have already shifted these probabilities, so Minimum expected cost counts the costs "
+            "twice. Validate without class costs to judge it."
+        )
     if cheapest.unpredicted:
         note += f" Left out, with no prediction: {counted(cheapest.unpredicted)}."
     header = ("Decision", "Total cost", "Cost per record", "Records")

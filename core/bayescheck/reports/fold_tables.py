@@ -6,9 +6,7 @@ from bayescheck.measures.splits import SplitScores
 from bayescheck.reports.content import NOT_IN_FILE, Cell, LazyRows, Row, Table, count, number
 from bayescheck.reports.glossary import EXPLANATIONS, term
 from bayescheck.validation.result import Run
-from bayescheck.validation.settings import Method
-
-SPLIT_NAMES = {Method.KFOLD: "fold", Method.HOLDOUT: "holdout", Method.BOOTSTRAP: "sample"}
+from bayescheck.validation.settings import SPLIT_NAMES, Method
 
 
 def why_no_folds(run: Run | None) -> str:
@@ -26,7 +24,7 @@ def fold_tables(measures: ClassMeasures) -> list[Table]:
     """A summary and then every split; empty where `why_no_folds` has the reason."""
     if measures.run is None or measures.splits is None:
         return []
-    name = SPLIT_NAMES[measures.run.settings.method]
+    name = SPLIT_NAMES[measures.run.settings.method].lower()
     return [_summary(measures, measures.splits, name), _each(measures, measures.splits, measures.run, name)]
 
 
@@ -69,9 +67,12 @@ def _each(measures: ClassMeasures, splits: SplitScores, run: Run, name: str) -> 
             *splits.auc[: len(states)],
         )
         sizes = count(run.tests.training_sizes[i]), count(splits.scored[i])
-        return [*(Cell(str(each + 1)) for each in place), *sizes, *(number(score[i]) for score in scores)]
+        names = run.tests.names[i : i + 1] or [str(each + 1) for each in place]
+        return [*map(Cell, names), *sizes, *(number(score[i]) for score in scores)]
 
     labels = ("Repeat", "Fold") if nested else (name.capitalize(),)
+    if run.tests.names:
+        labels = (str(run.settings.fold_column),)
     areas = {f"AUC of {state}": EXPLANATIONS["AUC"] for state in states}
     header = (
         *labels,

@@ -10,19 +10,19 @@ from bayescheck.comparison.learning_curve import MEASURES, Curve, LearningCurves
 from bayescheck.comparison.pairs import QUADRATIC, Measure
 from bayescheck.comparison.verdict import p_text
 from bayescheck.measures.estimate import counted
+from bayescheck.phrases import joined
 from bayescheck.reports.comparison_sections import KEYS
 from bayescheck.reports.content import Chart, Section, Series, Style, Table, count, number
 from bayescheck.reports.glossary import EXPLANATIONS
-from bayescheck.reports.methods import listed
 from bayescheck.reports.summary import FORMAT_VERSION, finite
-from bayescheck.validation.loop import SPLIT_NAMES
+from bayescheck.validation.settings import SPLIT_NAMES
 
 SIZE = "Training records"
 SIGNIFICANT = 0.05
 
 
 def curves_title(curves: LearningCurves) -> str:
-    return f"Learning curve of {listed(curve.name for curve in curves.curves)} on {curves.data_title}"
+    return f"Learning curve of {joined(curve.name for curve in curves.curves)} on {curves.data_title}"
 
 
 def _splits(curve: Curve) -> str:

@@ -2,9 +2,10 @@
 
 from bayescheck.measures.criteria import Criteria
 from bayescheck.measures.estimate import counted
+from bayescheck.phrases import joined
 from bayescheck.reports.content import Cell, LazyRows, Row, Table, count, decimals, number
 from bayescheck.reports.glossary import term
-from bayescheck.reports.methods import MOST_LISTED, listed
+from bayescheck.reports.remarks import MOST_LISTED
 from bayescheck.validation.likelihood import Likelihood
 
 PLACES = 6
@@ -36,7 +37,7 @@ def likelihood_table(likelihood: Likelihood) -> Table:
 
 def impossible_sentence(likelihood: Likelihood) -> str:
     impossible = likelihood.impossible
-    places = listed((likelihood.data.place(int(i)) for i in impossible[:MOST_LISTED]), len(impossible))
+    places = joined((likelihood.data.place(int(i)) for i in impossible[:MOST_LISTED]), len(impossible))
     return (
         f"The network gives probability zero to {counted(len(impossible))}: {places}. "
         f"The sum over the rest is {decimals(likelihood.sum_over_possible, PLACES)}."

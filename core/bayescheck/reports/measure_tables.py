@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bayescheck.measures import calibration
 from bayescheck.measures.assessment import ClassMeasures, all_classes_right, assess, overall_counts
@@ -10,6 +11,7 @@ from bayescheck.measures.estimate import Estimate, counted, undefined
 from bayescheck.reports.content import NOT_IN_FILE, Cell, Row, Table, figure, number, percent
 from bayescheck.reports.glossary import term
 from bayescheck.reports.options import ReportOptions
+from bayescheck.reports.remarks import lowered_area
 from bayescheck.validation.result import Result
 
 FIRST_PREDICTIONS = (
@@ -117,7 +119,8 @@ def state_estimates(
 ) -> Iterator[tuple[Cell, Estimate]]:
     table = measures.thresholds(state)
     yield from _two_by_two_estimates(measures.confusion.one_against_rest(state), options.level)
-    yield term("AUC"), measures.auc(state, options.level)
+    auc = measures.auc(state, options.level)
+    yield term("AUC"), replace(auc, basis="; ".join(filter(None, (auc.basis, lowered_area(measures, state)))))
     yield term("Average precision"), measures.ranking(state).average_precision
     yield term("Hosmer–Lemeshow"), calibration.hosmer_lemeshow(table, options.bins)
     groups = calibration.binned(table, options.bins, options.equal_count)

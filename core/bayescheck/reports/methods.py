@@ -1,31 +1,21 @@
 """How a result came about, in words."""
 
-from collections.abc import Iterable
-
 from bayescheck.learning.options import LearningOptions, Prior, Start
-from bayescheck.measures.assessment import assess
 from bayescheck.measures.estimate import counted
+from bayescheck.phrases import joined
 from bayescheck.reports.content import NOT_IN_FILE, percent
 from bayescheck.reports.measure_tables import FIRST_PREDICTIONS
+from bayescheck.reports.remarks import remarks
 from bayescheck.validation.result import Result, Run
 from bayescheck.validation.settings import Baseline, Method, ValidationSettings
 from bayescheck.version import __version__
 
-MOST_LISTED = 10
 BASELINE_NAMES = {
     Baseline.MAJORITY: "majority-class",
     Baseline.NAIVE_BAYES: "naive Bayes",
     Baseline.TAN: "tree-augmented naive Bayes",
     Baseline.HILL_CLIMBING: "hill-climbing",
 }
-
-
-def listed(items: Iterable[str], total: int = 0) -> str:
-    """As in a sentence. A `total` above the number of items adds how many more there are."""
-    names = list(items)
-    if total > len(names):
-        names.append(f"{total - len(names):,} more")
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def headline(result: Result) -> str:
@@ -52,6 +42,8 @@ def method_name(run: Run) -> str:
             name = f"bootstrap with {counted(settings.rounds, 'sample')}"
     if settings.fold_column is not None:
         name += f" by the column {settings.fold_column}"
+    if settings.group_column is not None:
+        name += f" grouped by the column {settings.group_column}"
     if settings.rounds > 1 and settings.method is not Method.BOOTSTRAP:
         name += f", repeated {settings.rounds:,} times"
     return f"stratified {name}" if settings.stratify else name
@@ -72,36 +64,8 @@ def run_line(result: Result) -> str:
     return " · ".join([*parts, tested if len(result) < run.data_records else counted(len(result))])
 
 
-def remarks(result: Result) -> list[str]:
-    """All that a reader must know besides the figures: what was left out, and the run's own notes."""
-    return [*own_remarks(result), *(result.run.notes if result.run else result.data.notes)]
-
-
-def own_remarks(result: Result) -> list[str]:
-    """On the records that were not scored, not predicted or not learned from."""
-    sentences = []
-    partly = {node: each.unscored for node, each in assess(result).items() if 0 < each.unscored < len(result)}
-    if len(partly) > 1:
-        counts = listed(f"{unscored:,} for {node}" for node, unscored in partly.items())
-        sentences.append(f"Each class node's scores leave out the records with no value of it: {counts}.")
-    for node, measures in assess(result).items():
-        if measures.unscored == len(result):
-            sentences.append(f"No record has a value of {node}, so it is predicted but not scored.")
-        elif measures.unscored and len(partly) == 1:
-            sentences.append(f"Scores leave out {counted(measures.unscored)} with no value of {node}.")
-        if measures.impossible:
-            sentences.append(
-                f"{node} has no prediction for {counted(measures.impossible)} with impossible evidence; "
-                "accuracy counts such records as not correct, and curves and losses leave them out."
-            )
-    if result.run and len(positions := result.run.impossible_in_learning):
-        numbers = listed((str(position + 1) for position in positions[:MOST_LISTED]), len(positions))
-        sentences.append(f"Learning left out {counted(len(positions))} as impossible (number {numbers}).")
-    return sentences
-
-
 def methods_paragraph(result: Result, level: float) -> str:
-    nodes = f"class node{'s' * (len(result.classes) > 1)} {listed(result.classes)}"
+    nodes = f"class node{'s' * (len(result.classes) > 1)} {joined(result.classes)}"
     if result.run is None:
         sentences = [
             f"Predictions of the {nodes} for {counted(len(result))} were read from {headline(result)}.",
@@ -150,6 +114,8 @@ def _splitting(result: Result, run: Run) -> list[str]:
     settings, sentences = run.settings, []
     if settings.fold_column is not None:
         sentences.append(f"Records with the same value of {settings.fold_column} formed one fold.")
+    if settings.group_column is not None:
+        sentences.append(f"Records with the same value of {settings.group_column} were in the same fold.")
     if settings.stratify:
         sentences.append(f"The splits kept the proportions of the states of {settings.classes[0]}.")
     if settings.method is Method.BOOTSTRAP:
@@ -174,17 +140,18 @@ def _learning(settings: ValidationSettings) -> list[str]:
         Start.KEEP: "the network's own tables",
     }[options.start]
     sentences = [
-        f"{what} learned anew from the training records of each split alone.",
+        f"{what} learned anew from the training records of each split{' alone' * options.afresh}.",
         f"Tables were estimated by expectation–maximisation (EM) from {start}, with {_prior(options)}, "
         f"at most {counted(options.max_iterations, 'iteration')} and a tolerance of {options.tolerance:g}.",
     ]
     if options.fixed:
-        sentences.append(f"The tables of {listed(options.fixed)} were kept fixed.")
+        sentences.append(f"The tables of {joined(options.fixed)} were kept fixed.")
     if settings.class_costs:
-        costs = listed(f"{cost:g} for {state}" for state, cost in settings.class_costs.items())
+        costs = joined(f"{cost:g} for {state}" for state, cost in settings.class_costs.items())
         sentences.append(
             f"Training records were weighted by the cost of misclassifying their state of "
-            f"{settings.classes[0]}: {costs} (1 for any other)."
+            f"{settings.classes[0]}: {costs} (1 for any other). That shifts the probabilities, so they are not "
+            "calibrated."
         )
     return sentences
 

@@ -35,7 +35,8 @@ def result_sections(result: Result, options: ReportOptions, figures: bool = True
             )
         else:
             charts = _charts(measures, options) if figures else ()
-            sections.append(Section(node, [*_tables(measures, options), *charts]))
+            folds = fold_tables(measures) if measures.splits else [why_no_folds(measures.run)]
+            sections.append(Section(node, [*_tables(measures, options), *folds, *charts]))
     return sections
 
 
@@ -44,9 +45,7 @@ def terminal_blocks(result: Result, options: ReportOptions) -> Iterator[Block]:
     yield from _accuracy(result, options)
     for measures in assess(result).values():
         if measures.confusion.scored:
-            yield confusion_table(measures)
-            yield class_table(measures, options.level)
-            yield from (state_table(measures, options, state) for state in range(len(measures.states)))
+            yield from (part() if callable(part) else part for part in _tables(measures, options))
             yield from fold_tables(measures)[:1]
 
 
@@ -66,7 +65,6 @@ def _tables(measures: ClassMeasures, options: ReportOptions) -> Iterator[Part]:
     if (costs := options.costs.get(measures.node)) is not None:
         yield cost_matrix_table(measures, costs)
         yield from cost_tables(measures, costs)
-    yield from fold_tables(measures) if measures.splits else [why_no_folds(measures.run)]
 
 
 def _charts(measures: ClassMeasures, options: ReportOptions) -> Iterator[Part]:

@@ -11,8 +11,8 @@ from bayescheck.measures.confusion import Confusion, OneAgainstRest
 from bayescheck.measures.costs import Cost
 from bayescheck.measures.criteria import Criteria
 from bayescheck.measures.estimate import Estimate, Sample
-from bayescheck.reports.methods import remarks
 from bayescheck.reports.options import ReportOptions
+from bayescheck.reports.remarks import remarks
 from bayescheck.validation.likelihood import Likelihood
 from bayescheck.validation.result import Result
 
@@ -166,6 +166,7 @@ def _fold_summary(measures: ClassMeasures) -> dict[str, Any] | None:
         }
 
     return {
+        "names": list(measures.run.tests.names) or None if measures.run else None,
         "scored": splits.scored.tolist(),
         "accuracy": spread(splits.accuracy),
         "quadratic_loss": spread(splits.quadratic_loss),

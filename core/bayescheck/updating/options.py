@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bayescheck.errors import InputError
-from bayescheck.learning.options import LearningOptions
+from bayescheck.learning.options import LearningOptions, Prior
 from bayescheck.network import Network
 
 LEAST_WEIGHT, MOST_WEIGHT = 1e-100, 1e100
@@ -13,7 +13,7 @@ LEAST_WEIGHT, MOST_WEIGHT = 1e-100, 1e100
 
 @dataclass(frozen=True)
 class UpdatingOptions:
-    prior_weight: float = 1.0
+    prior_weight: float = Prior.NETWORK.usual_weight
     """How many records the network's own tables are worth."""
     discount: float = 1.0
     node_discounts: Mapping[str, float] = field(default_factory=dict)

@@ -14,16 +14,15 @@ from bayescheck.network import Network, NodeKind
 from bayescheck.progress import Progress, part, silent
 from bayescheck.records import MISSING, Records
 from bayescheck.validation.baselines.predictor import BaselinePredictor
-from bayescheck.validation.cautions import optimism, rare_class_warning
+from bayescheck.validation.cautions import rare_class_warning, tables_caution
 from bayescheck.validation.likelihood import free_parameters
 from bayescheck.validation.predictors import Prediction, Predictor, Relearning, predict_as_it_is
 from bayescheck.validation.result import ClassResult, Result, Run, Tests, most_probable
-from bayescheck.validation.settings import Method, ValidationSettings
+from bayescheck.validation.settings import SPLIT_NAMES, Method, ValidationSettings
 from bayescheck.validation.splits import Split, make_splits
 from bayescheck.version import __version__
 
 PREPARING = 0.05
-SPLIT_NAMES = {Method.KFOLD: "Fold", Method.LOO: "Fit", Method.HOLDOUT: "Holdout", Method.BOOTSTRAP: "Sample"}
 
 
 @dataclass
@@ -36,6 +35,7 @@ class Outcome:
     training_sizes: Ints
     converged: list[bool] = field(default_factory=list)
     training_errors: list[list[float]] = field(default_factory=list)
+    names: tuple[str, ...] = ()
 
 
 def settled(network: Network, settings: ValidationSettings) -> ValidationSettings:
@@ -171,6 +171,7 @@ def _test_splits(
         training_sizes=np.full(len(splits), count) if errors else count - np.array(sizes),
         converged=converged,
         training_errors=errors,
+        names=tuple(split.name for split in splits if split.name),
     )
 
 
@@ -209,7 +210,14 @@ def _result(
     firsts = by_class(network, settings.classes, outcome.posteriors, first_test)
     errors = dict(zip(settings.classes, np.array(outcome.training_errors).T, strict=False))
     if len(rows) == len(outcome.rows):
-        tests = Tests(np.arange(len(rows)), outcome.split[first_test], firsts, outcome.training_sizes, errors)
+        tests = Tests(
+            np.arange(len(rows)),
+            outcome.split[first_test],
+            firsts,
+            outcome.training_sizes,
+            errors,
+            outcome.names,
+        )
     else:
         every = by_class(network, settings.classes, outcome.posteriors)
         tests = Tests(
@@ -237,7 +245,7 @@ def _result(
         tests=tests,
         impossible_in_learning=impossible,
         free_parameters=None if settings.baseline else free_parameters(network),
-        notes=(*filter(None, [optimism(records, settings)]), *records.data.notes, *notes),
+        notes=(*filter(None, [tables_caution(records, settings)]), *records.data.notes, *notes),
         version=__version__,
     )
     return Result(

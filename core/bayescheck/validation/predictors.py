@@ -65,6 +65,7 @@ class Relearning:
         progress: Progress,
     ) -> None:
         self._codes, self._crew = records.codes, crew
+        self._classes = {records.network.index[node] for node in classes}
         self._learner = Learner(records, options, crew, progress, weights)
         self._engine = class_engine(self._learner.model, records, classes)
         self.impossible_in_learning = self._learner.impossible
@@ -77,8 +78,10 @@ class Relearning:
             tally = learner.tally(*split.training(len(split.drawn)))
         learning_share = 0.9 if learner.needs_em else 0.1
         fit = learner.fit(tally, part(progress, 0, learning_share))
-        wanted, testing = engine.deciding(fit.theta == 0), part(progress, learning_share, 1)
-        answers = engine.answer_all(fit.theta, self._codes, rows, self._crew, testing, wanted=wanted)
+        has_hidden_class = not self._classes.isdisjoint(learner.setup(tally).hidden)
+        theta = learner.with_own_meanings(fit.theta, tally) if has_hidden_class else fit.theta
+        wanted, testing = engine.deciding(theta == 0), part(progress, learning_share, 1)
+        answers = engine.answer_all(theta, self._codes, rows, self._crew, testing, wanted=wanted)
         return Prediction(answers.posteriors, fit.converged)
 
     def leave_each_out(self, progress: Progress) -> tuple[Floats, Bools]:

@@ -62,6 +62,8 @@ class Tests:
     """Per split, how many records it learned from."""
     training_errors: Mapping[str, Floats] = field(default_factory=dict)
     """For the bootstrap: per class node and split, the error rate on its own training sample."""
+    names: tuple[str, ...] = ()
+    """For folds from a column: each one's value there."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,9 @@ class Method(StrEnum):
     BOOTSTRAP = "bootstrap"
 
 
+SPLIT_NAMES = {Method.KFOLD: "Fold", Method.LOO: "Fit", Method.HOLDOUT: "Holdout", Method.BOOTSTRAP: "Sample"}
+
+
 class Baseline(StrEnum):
     MAJORITY = "majority"
     NAIVE_BAYES = "naive-bayes"
@@ -37,6 +40,9 @@ class ValidationSettings:
     stratify: bool = False
     """By the first class node."""
     fold_column: str | None = None
+    """Each of its values is one fold."""
+    group_column: str | None = None
+    """The records of each of its values stay together in the random folds."""
     repeats: int | None = None
     """Of K-fold or holdout, or the number of bootstrap samples; None is the method's usual number."""
     test_share: float = 0.3
@@ -74,9 +80,16 @@ class ValidationSettings:
         """Whether the seed matters."""
         return self.method not in (Method.TEST, Method.LOO) and self.fold_column is None
 
+    @property
+    def grouped_by(self) -> str | None:
+        """The column whose equal values are never on both sides of a split."""
+        return self.group_column if self.fold_column is None else self.fold_column
+
     def _refuse_options_without_effect(self) -> None:
-        if self.fold_column is not None and self.method is not Method.KFOLD:
+        if self.grouped_by is not None and self.method is not Method.KFOLD:
             raise InputError("Folds can come from a column only with the K-fold method.")
+        if self.group_column is not None and (self.fold_column is not None or self.stratify):
+            raise InputError("A group column goes with neither a fold column nor stratifying.")
         if not self.shuffles and (self.stratify or self.rounds > 1):
             raise InputError("Stratifying and repeating need random splits: K-fold, holdout or bootstrap.")
         if self.method is Method.TEST and (self.class_costs or self.baseline):

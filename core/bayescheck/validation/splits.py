@@ -1,14 +1,14 @@
 """Which records each fit learns from, and which it is tested on."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from bayescheck.arrays import Ints
-from bayescheck.dataset import SOFT_MISSING_MARKERS
+from bayescheck.dataset import Dataset
 from bayescheck.errors import InputError
 from bayescheck.records import Records
+from bayescheck.validation.groups import groups_of
 from bayescheck.validation.settings import Method, ValidationSettings
 
 MAX_TESTS = 200_000_000
@@ -20,6 +20,8 @@ class Split:
     """Ascending positions in the data."""
     drawn: Ints | None = None
     """For a bootstrap sample, how often each record is in it. Otherwise all the untested records train."""
+    name: str = ""
+    """For a fold from a column, its value there."""
 
     def training(self, records: int) -> tuple[Ints, Ints]:
         """The training records, and how often each is taken."""
@@ -35,11 +37,13 @@ def make_splits(records: Records, settings: ValidationSettings) -> list[Split]:
     """For K-fold, holdout and the bootstrap. The same seed and record count give the same splits."""
     count = len(records)
     if settings.fold_column is not None:
-        return _by_column(records, settings.fold_column)
+        return _by_column(records.data, settings.fold_column)
     if count * settings.rounds > MAX_TESTS:
         raise InputError(f"{count:,} records allow at most {MAX_TESTS // count:,} repeats. Ask for fewer.")
-    strata = _strata(records, settings) if settings.stratify else np.zeros(count, np.int16)
     random = np.random.default_rng(settings.seed)
+    if settings.group_column is not None:
+        return _by_groups(records.data, settings.group_column, settings, random)
+    strata = _strata(records, settings) if settings.stratify else np.zeros(count, np.int16)
     splits: list[Split] = []
     for _ in range(settings.rounds):
         shuffled = random.permutation(count)
@@ -80,38 +84,25 @@ def _bootstrap(shuffled: Ints, sorted_strata: Ints, random: np.random.Generator)
             return Split(np.flatnonzero(drawn == 0), drawn.astype(np.uint8))
 
 
-def _by_column(records: Records, name: str) -> list[Split]:
-    data = records.data
-    found = [column for column in data.columns if column.name.casefold() == name.strip().casefold()]
-    column = data.by_name.get(name) or (found[0] if len(found) == 1 else None)
-    if column is None:
-        raise InputError(f"There is no column “{name}” in {data.title} to take the folds from.")
-    labels = [_group_label(value) for value in column.values]
-    blank = (np.isin(column.values, data.missing_markers) | np.isin(labels, [*SOFT_MISSING_MARKERS]))[
-        column.codes
-    ]
-    if blank.any():
-        record = int(blank.argmax())
-        cell = f" (“{column.cell(record)}” reads as missing)" if column.cell(record) else ""
-        raise InputError(
-            f"In {data.title}, {data.place(record)} has no value in the fold column {column.name}{cell}. "
-            "Give every record a fold."
-        )
-    _, first, group = np.unique(labels, return_index=True, return_inverse=True)
-    if len(first) < 2:
-        raise InputError(
-            f"The fold column {column.name} has only one value. Choose a column with at least two."
-        )
-    folds = group[column.codes]
-    order = np.argsort(folds, kind="stable")
-    tests = np.split(order, np.cumsum(np.bincount(folds))[:-1])
-    return [Split(test) for test in sorted(tests, key=lambda rows: int(rows[0]))]
+def _by_column(data: Dataset, name: str) -> list[Split]:
+    column, group = groups_of(data, name)
+    return [Split(test, name=column.cell(int(test[0]))) for test in _records_of_each(group)]
 
 
-def _group_label(value: str) -> str:
-    """Sites “North” and “north”, or 7, 07 and 7.00, are one group: apart, each would train on the other."""
-    whole = re.fullmatch(r"(\d+)([.,]0{1,2})?", value)
-    return whole[1].lstrip("0") or "0" if whole else " ".join(value.casefold().split())
+def _by_groups(
+    data: Dataset, name: str, settings: ValidationSettings, random: np.random.Generator
+) -> list[Split]:
+    column, group = groups_of(data, name)
+    if (count := int(group.max()) + 1) < settings.folds:
+        raise InputError(
+            f"The {count:,} values of {column.name} cannot fill {settings.folds:,} folds. Use fewer."
+        )
+    dealt = (random.permutation(count)[group] % settings.folds for _ in range(settings.rounds))
+    return [Split(test) for folds in dealt for test in _records_of_each(folds)]
+
+
+def _records_of_each(fold: Ints) -> list[Ints]:
+    return np.split(np.argsort(fold, kind="stable"), np.cumsum(np.bincount(fold))[:-1])
 
 
 def _strata(records: Records, settings: ValidationSettings) -> Ints:

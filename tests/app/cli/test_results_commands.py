@@ -29,6 +29,19 @@ def in_a_fresh_process(*words):
     return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
 
 
+def test_thresholds_and_costs_are_applied(output, capsys):
+    words = ["results", output, "--threshold", "risk", "A", "0.1", "--costs", "Risk", "0,5/1,0"]
+    assert main([*words, "--json"]) == 0
+    risk = json.loads(capsys.readouterr().out)["classes"]["Risk"]
+    assert [risk["thresholds"]["a"][key] for key in ("true_positives", "false_positives")] == [1, 1]
+    assert [each["total"] for each in risk["costs"].values()] == [5, 6]
+    assert main(words) == 0
+    printed = capsys.readouterr().out
+    assert "at p ≥ 0.1" in printed and "Minimum expected cost" in printed
+    assert main(["results", output, "--costs", "Risk", "0,5"]) == 2
+    assert "a row (actual) and a column (decided)" in capsys.readouterr().err
+
+
 def test_json_is_strict_and_has_the_promised_keys(output, capsys):
     assert main(["results", output, "--json"]) == 0
     printed = capsys.readouterr()

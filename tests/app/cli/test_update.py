@@ -23,10 +23,11 @@ def first_entries():
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("--data cases.csv", [3.3 / 5, 1.6 / 4]),
+        ("--data cases.csv", [18 / 54, 31 / 53]),
+        ("--data cases.csv --prior-weight 1", [3.3 / 5, 1.6 / 4]),
         ("--data cases.csv --prior-weight 10 --up-to 2 --fixed b", [5 / 12, 0.6]),
-        ("--data cases.csv --batch --discount 0 --discount B=0.5", [3 / 4, 1.3 / 3.5]),
-        ("--scenarios cases.txt --discount 0.5", [1.05 / 1.5, 0.3 / 1.5]),
+        ("--data cases.csv --batch --discount 0 --discount B=0.5 --prior-weight 1", [3 / 4, 1.3 / 3.5]),
+        ("--scenarios cases.txt --discount 0.5 --prior-weight 1", [1.05 / 1.5, 0.3 / 1.5]),
     ],
 )
 def test_update_saves_the_tables_worked_by_hand(words, expected):
@@ -35,7 +36,17 @@ def test_update_saves_the_tables_worked_by_hand(words, expected):
 
 
 def test_update_prints_what_changed(capsys):
-    words = ["update", "model.xdsl", "--data", "cases.csv", "--output", "new.xdsl", "--batch"]
+    words = [
+        "update",
+        "model.xdsl",
+        "--data",
+        "cases.csv",
+        "--output",
+        "new.xdsl",
+        "--batch",
+        "--prior-weight",
+        "1",
+    ]
     assert main([*words, "--tables"]) == 0
     printed = capsys.readouterr()
     assert "yes  0.300000  0.660000  +0.360000" in printed.out and "Entropy: " in printed.out

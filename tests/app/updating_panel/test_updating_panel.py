@@ -22,7 +22,10 @@ def page(main_window, user, tmp_path):
 def panel(main_window, page):
     menu(main_window, "Inference", "Parameter Updating…")
     QApplication.processEvents()
-    return page.findChild(UpdatingPanel)
+    panel = page.findChild(UpdatingPanel)
+    assert field(panel, "Prior weight:").text() == "50"
+    type_into(field(panel, "Prior weight:"), "1")
+    return panel
 
 
 def before_and_after(panel, node):

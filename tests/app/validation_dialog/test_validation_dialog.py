@@ -138,6 +138,8 @@ def test_more_options_reach_the_settings_only_while_they_show_and_apply(show):
     type_into(field(dialog, "ill:"), 4)
     costly = replace(plain, class_costs={"ill": 4, "well": 1})
     assert dialog.settings() == replace(costly, stratify=True, repeats=5)
+    field(dialog, "Keep together:").setCurrentText("Site")
+    assert dialog.settings() == replace(costly, group_column="Site", repeats=5)
     field(dialog, "Folds from:").setCurrentText("Site")
     assert dialog.settings() == replace(costly, fold_column="Site")
     press(dialog, "Test only")

@@ -25,7 +25,7 @@ from tests.made_results import awkward_result, class_result, random_class, resul
             ["stratified 5-fold", "repeated 2 times", "record once"],
             "10-fold",
         ),
-        ({"fold_column": "Site", "folds": 3}, ["3-fold", "same value of Site"], "seed"),
+        ({"fold_column": "Risk", "folds": 3}, ["3-fold", "same value of Risk"], "seed"),
         ({"method": Method.HOLDOUT, "test_share": 0.25}, ["holdout of 25%"], "fold "),
         ({"method": Method.BOOTSTRAP}, ["100 samples", ".632"], "repeated"),
         ({"baseline": Baseline.TAN}, ["tree-augmented", "The structure and the tables"], "was fixed"),

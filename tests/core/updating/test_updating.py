@@ -71,7 +71,7 @@ def test_uniform_tables_updated_on_complete_data_equal_smoothed_estimation(batch
     data = records_of(truth, random_codes(truth, 0, 200)).data
     uniform = truth.with_tables({n.id: np.full(n.table.shape, 1 / len(n.states)) for n in truth.nodes})
     smoothed = bayescheck.learn(uniform, data, prior="uniform", prior_weight=1)
-    assert_same_tables(bayescheck.update(uniform, data, batch=batch).network, smoothed, 1e-12)
+    assert_same_tables(bayescheck.update(uniform, data, prior_weight=1, batch=batch).network, smoothed, 1e-12)
 
 
 def test_a_hidden_cause_keeps_the_meaning_that_the_experts_zeros_give_it():
@@ -148,7 +148,7 @@ def test_kinds_of_node(batch):
     copy = node("Copy", "yes no", "A", np.eye(2), kind=NodeKind.DETERMINISTIC)
     network = Network("Kinds", (*collider().nodes[:2], copy, *gates))
     updated = bayescheck.update(
-        network, scenarios=["Copy = yes\nSeen = no", "Copy = yes\nA = no"], batch=batch
+        network, scenarios=["Copy = yes\nSeen = no", "Copy = yes\nA = no"], prior_weight=1, batch=batch
     )
     assert [each.kind for each in updated.network.nodes[2:]] == [
         copy.kind,
@@ -170,8 +170,10 @@ def test_fixed_evidence_that_cannot_hold_is_listed_and_changes_nothing(batch):
 
 
 def test_in_batch_a_static_finding_becomes_a_likelihood_once():
-    static = bayescheck.update(collider(), scenarios=["A = distribution 0.6 0.4"], batch=True)
-    same = bayescheck.update(collider(), scenarios=[f"A = likelihood 2 {0.4 / 0.7}"], batch=True)
+    static = bayescheck.update(collider(), scenarios=["A = distribution 0.6 0.4"], prior_weight=1, batch=True)
+    same = bayescheck.update(
+        collider(), scenarios=[f"A = likelihood 2 {0.4 / 0.7}"], prior_weight=1, batch=True
+    )
     assert_same_tables(static.network, same.network)
     assert static.network["A"].table[0] > 0.5
 

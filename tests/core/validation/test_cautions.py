@@ -53,6 +53,10 @@ def test_crossvalidation_is_optimistic_only_if_it_keeps_the_tables(saved, cases,
     assert optimistic(saved, cases, folds=2, **options) is expected
 
 
+def test_plain_crossvalidation_says_that_it_discards_what_was_learned(saved, cases):
+    assert "play no part" in bayescheck.validate(saved, cases, CLASS, folds=2).run.notes[0]
+
+
 def test_the_fingerprints_that_saved_networks_hold_stay_the_same():
     data = pd.DataFrame({CLASS: ["No", "Yes", None]})
     assert bayescheck.learn(NETWORK, data).learned_from == {"5b860552415b", "a3eeb41cd491"}

@@ -1,0 +1,20 @@
+"""How much less a result says when its records come in groups."""
+
+import math
+
+import numpy as np
+
+from bayescheck.arrays import Ints
+from bayescheck.records import MISSING
+from bayescheck.validation.result import ClassResult
+
+
+def widening(result: ClassResult, group: Ints) -> float:
+    """The accuracy's cluster-robust standard error over that of independent records; NaN if either is unknown."""
+    scored = result.actual != MISSING
+    right, group = (result.predicted == result.actual)[scored], group[scored]
+    groups = np.count_nonzero(np.bincount(group))
+    if groups < 2 or right.all() or not right.any():
+        return math.nan
+    between = (np.bincount(group, right - right.mean()) ** 2).sum() * groups / (groups - 1)
+    return math.sqrt(between / (right.var(ddof=1) * len(right)))
