@@ -4,14 +4,16 @@ from bayescheck.matching import cuts
 from bayescheck.matching.describe import counted
 from bayescheck.matching.listing import Row
 from bayescheck.matching.model import Bins, Matching
-from bayescheck.matching.numbers import MARKS, reading_of
+from bayescheck.matching.numbers import MARKS
+from bayescheck.matching.reading import reading_of
 
 
 class CutPreview:
     def __init__(self, matching: Matching, node_id: str) -> None:
         self.pair = pair = matching.pairs[node_id]
-        self.decimal = cuts.decimal_of(pair, matching.data)
-        self.ambiguous = reading_of(pair.column, matching.data).ambiguous
+        reading = reading_of(pair.column, matching.data, pair.bins or Bins(()))
+        self.decimal = pair.bins.decimal if pair.bins else reading.decimal
+        self.ambiguous = reading.ambiguous
         """A value that the other decimal mark would read differently, if the file leaves that open."""
         self.spreads = {
             mark: cuts.spread_of(pair, mark) for mark in (MARKS if self.ambiguous else [self.decimal])

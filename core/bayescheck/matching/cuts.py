@@ -12,8 +12,10 @@ import numpy as np
 from bayescheck.arrays import Floats, Ints
 from bayescheck.dataset import Dataset
 from bayescheck.errors import InputError
+from bayescheck.matching import dates, suspects
 from bayescheck.matching.model import UNMATCHED, Bins, Matching, Pair
-from bayescheck.matching.numbers import MARKS, DecimalMark, numbers_in, parse_number, reading_of, show_number
+from bayescheck.matching.numbers import MARKS, DecimalMark, numbers_in, parse_number, show_number
+from bayescheck.matching.reading import reading_of
 from bayescheck.matching.spelling import key
 from bayescheck.matching.vocabulary import HIGH_END, LOW_END
 from bayescheck.network import Node
@@ -79,13 +81,18 @@ def show_cuts(cuts: Sequence[float]) -> str:
 
 
 def with_bins(pair: Pair, bins: Bins) -> Pair:
-    """The pair with all its numbers sorted by `bins`, but for those declared missing."""
+    """The pair with all its numbers sorted by `bins`, but for dates and those that are missing."""
     check_cuts(pair.node, bins.cuts)
     targets = {
         value: target
         for value, target in pair.targets.items()
-        if target.state == MISSING or math.isnan(parse_number(value, bins.decimal))
+        if target.state == MISSING
+        or target.doubt == dates.DOUBT
+        or math.isnan(parse_number(value, bins.decimal))
     }
+    for value in suspects.sentinels_within(pair.column, bins):
+        if pair.states[pair.column.values.index(value)] == UNMATCHED:
+            targets[value] = suspects.SENTINEL
     return replace(pair, targets=targets, bins=bins)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayescheck.files import checks
-from bayescheck.matching import cuts
+from bayescheck.matching import cuts, dates
+from bayescheck.matching.cautions import count_columns
 from bayescheck.matching.model import UNMATCHED, Grade, Matching, Pair
 from bayescheck.matching.numbers import numbers_in
 from bayescheck.records import MISSING
@@ -56,6 +57,10 @@ def unmatched_values(pair: Pair, matching: Matching) -> str:
     if len(pair.unmatched) > 1:
         values += f", {listed(pair.unmatched[1:], 4, quote=True)}"
     has = f"The ranges are {ranges(pair)}" if pair.bins else f"The states are {listed(pair.node.states)}"
+    if any(dates.typed_as(value) for value in pair.unmatched[:5] if not value.isdigit()):
+        has += (
+            ". A spreadsheet may have turned labels like 1-2 into dates: type them again in cells set to Text"
+        )
     return f"no state for {values}. {has}."
 
 
@@ -85,10 +90,14 @@ def left_out(matching: Matching) -> list[str]:
     hidden = [hidden_node(node.id, matching) for node in nodes]
     ignored = [column.name for column in matching.ignored_columns]
     empty = [pair.node.id for pair in matching.ordered_pairs if _is_all_missing(pair)]
+    counts = [column.name for column in count_columns(matching)]
     sentences = (
         f"Hidden in effect, since all their cells are missing: {listed(empty, 12)}." if empty else "",
         f"Hidden nodes, which have no column: {listed(hidden, 12)}." if hidden else "",
         f"Ignored columns, which have no node: {listed(ignored, 12)}." if ignored else "",
+        f"Each row counts once: {listed(counts, quote=True)} is not used as a count or weight."
+        if counts
+        else "",
     )
     return list(filter(None, sentences))
 
@@ -143,4 +152,20 @@ def notes(matching: Matching) -> tuple[str, ...]:
                 f"{listed(values, 4, quote=True)} in {pair.column.name} ({counted(cells, 'cell')})"
             )
     kinds = (("Close matches accepted", close), ("Values set to missing", missing), ("Cut points", cut))
-    return (*left_out(matching), *(f"{kind}. {listed(items, 6, '; ')}." for kind, items in kinds if items))
+    listings = (f"{kind}. {listed(items, 6, '; ')}." for kind, items in kinds if items)
+    return (*left_out(matching), *listings, *_share_missing(matching))
+
+
+def _share_missing(matching: Matching) -> list[str]:
+    gaps = {
+        pair.column.name: int(pair.column.counts[pair.states == MISSING].sum())
+        for pair in matching.ordered_pairs
+        if MISSING in pair.states
+    }
+    missing, rows = sum(gaps.values()), len(matching.data)
+    if not missing:
+        return []
+    share = missing / (rows * len(matching.pairs))
+    mostly = listed([name for name, cells in gaps.items() if cells > rows / 2])
+    amount = "Under 0.1%" if share < 0.001 else f"{share:.1%}"
+    return [f"{amount} of the matched cells are missing{f', and over half of {mostly}' if mostly else ''}."]

@@ -9,7 +9,8 @@ from bayescheck.errors import InputError
 from bayescheck.files.saving import opening, replacing
 from bayescheck.matching.describe import guesses
 from bayescheck.matching.model import Grade, Matching, Pair
-from bayescheck.matching.numbers import reading_of
+from bayescheck.matching.reading import reading_of
+from bayescheck.matching.suspects import sentinels_within
 from bayescheck.matching.values import match_values
 
 VERSION = 1
@@ -34,9 +35,11 @@ def to_document(matching: Matching) -> dict[str, Any]:
     nodes = _entries(matching)
     for node_id, pair in matching.pairs.items():
         names = (*pair.node.states, None)
-        nodes[node_id]["values"] = {
-            value: names[target.state] for value, target in pair.targets.items() if not target.marker
-        }
+        # A code like 999 that was sent back to its range would otherwise be proposed as missing again.
+        states = sentinels_within(pair.column, pair.bins) if pair.bins else {}
+        states |= {value: target.state for value, target in pair.targets.items()}
+        markers = {value for value, target in pair.targets.items() if target.marker}
+        nodes[node_id]["values"] = {v: names[state] for v, state in states.items() if v not in markers}
         if _follows_intervals(pair, matching):
             del nodes[node_id]["cuts"]
             nodes[node_id].pop("descending", None)
@@ -62,7 +65,7 @@ def _entry(pair: Pair | None, matching: Matching) -> dict[str, Any]:
     entry: dict[str, Any] = {"column": pair.column.name, "grade": pair.grade.value, "values": {}}
     if pair.bins:
         entry["cuts"] = list(pair.bins.cuts)
-        if reading_of(pair.column, matching.data).ambiguous:
+        if reading_of(pair.column, matching.data, pair.bins).ambiguous:
             entry["decimal"] = pair.bins.decimal
         if pair.bins.descending or (pair.node.intervals and pair.node.intervals[0] > pair.node.intervals[-1]):
             entry["descending"] = pair.bins.descending

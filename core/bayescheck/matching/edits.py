@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bayescheck.matching import codes, cuts
+from bayescheck.matching.cautions import with_cautions
 from bayescheck.matching.model import Bins, Matching, Pair, Target
-from bayescheck.matching.numbers import Reading, numbers_in, reading_of
+from bayescheck.matching.numbers import numbers_in
+from bayescheck.matching.reading import Reading, reading_of
 from bayescheck.matching.values import MAX_LABELS, match_values
 from bayescheck.records import MISSING
 
@@ -18,7 +20,8 @@ def with_pair(matching: Matching, pair: Pair) -> Matching:
 
 def match_variable(matching: Matching, node_id: str, column_name: str) -> Matching:
     node, column = matching.network[node_id], matching.data.by_name[column_name]
-    return with_pair(matching, match_values(node, column, matching.data))
+    matched = with_pair(matching, match_values(node, column, matching.data))
+    return with_cautions(matched, checked=matched.pairs.keys() - {node_id})
 
 
 def unmatch_variables(matching: Matching, node_ids: Iterable[str]) -> Matching:
@@ -75,8 +78,8 @@ def set_bins(matching: Matching, node_id: str, bins: Bins, *, also_similar: bool
     pair = matching.pairs[node_id]
     changed = {node_id: cuts.with_bins(pair, bins)}
     for other in cuts.similar_pairs(matching, pair) if also_similar else ():
-        reading = reading_of(other.column, matching.data)
-        if reading.ambiguous and reading_of(pair.column, matching.data).ambiguous:
+        reading = reading_of(other.column, matching.data, bins)
+        if reading.ambiguous and reading_of(pair.column, matching.data, Bins(())).ambiguous:
             reading = Reading(bins.decimal)  # The person has just chosen how such numbers are read.
         shared = Bins(bins.cuts, reading.decimal, descending=bins.descending, doubt=reading.doubt)
         changed[other.node.id] = cuts.with_bins(other, shared)

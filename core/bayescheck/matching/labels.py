@@ -4,17 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from bayescheck.matching import dates
 from bayescheck.matching import vocabulary as known
 from bayescheck.matching.codes import state_numbers
 from bayescheck.matching.model import Target
 from bayescheck.matching.ranges import interval_named, range_of
-from bayescheck.matching.spelling import Spellings, key, loses_meaning_as_id, tokens
+from bayescheck.matching.spelling import Spellings, as_ids, key, loses_meaning_as_id, tokens
 from bayescheck.network import Node
 
 MAX_GUESSES = 200
 """A column with more unknown labels than this is not searched for typos: it is the wrong column."""
 
 _ERASED = "a sign may have been lost from the name"
+_QUERIED = "the question mark may mean that it is uncertain"
 
 
 def by_spelling(node: Node, values: Sequence[str]) -> dict[str, Target]:
@@ -27,7 +29,8 @@ def by_spelling(node: Node, values: Sequence[str]) -> dict[str, Target]:
         if len(states) == 1:
             state = node.states[min(states)]
             differs = value.casefold() != state.casefold() and _lost_signs(value) != _lost_signs(state)
-            found[value] = Target(min(states), _ERASED if differs else "")
+            queried = "?" in value and "?" not in state and state.casefold() not in as_ids(value)
+            found[value] = Target(min(states), _ERASED if differs else _QUERIED if queried else "")
         elif not states and loses_meaning_as_id(value) and len(states := spellings.by_id(value)) == 1:
             erased[value] = min(states)
     for value in _lookalikes(node, found):
@@ -63,7 +66,7 @@ def by_guessing(node: Node, values: Sequence[str]) -> dict[str, Target]:
         truth = initials.get(key(value), truth_of(value))
         if truth is not None and truths:
             found[value] = Target(truths[truth], "the same in meaning")
-        elif target := _by_range(node, value) or _by_typo(node, value):
+        elif target := _by_range(node, value) or by_date(node, value) or _by_typo(node, value):
             found[value] = target
     return found
 
@@ -99,6 +102,11 @@ def _by_range(node: Node, value: str) -> Target | None:
     same = [index for index, state in enumerate(node.states) if range_of(state) == named]
     state = same[0] if len(same) == 1 else interval_named(named, node.intervals) if node.intervals else None
     return None if state is None else Target(state, "the label reads as the state's range")
+
+
+def by_date(node: Node, value: str) -> Target | None:
+    states = {target.state for typed in dates.typed_as(value) if (target := _by_range(node, typed))}
+    return Target(min(states), dates.DOUBT) if len(states) == 1 else None
 
 
 def _by_typo(node: Node, value: str) -> Target | None:

@@ -36,7 +36,6 @@ class Target:
 
 
 MARKER = Target(MISSING, marker=True)
-DECLARED_MISSING = Target(MISSING)
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,11 @@ class Bins:
         states = len(self.cuts) - bins if self.descending else bins
         inside = (numbers >= self.low) & (numbers <= self.high)
         return np.where(inside, states, UNMATCHED).astype(np.int16)
+
+    def reached(self, numbers: Floats) -> Ints:
+        """The states that any of these numbers falls into."""
+        states = self.states_of(numbers)
+        return np.flatnonzero(np.bincount(states[states >= 0]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The matching that is proposed before anyone has had a say."""
 
 from bayescheck.dataset import Dataset
+from bayescheck.matching.cautions import with_cautions
 from bayescheck.matching.model import Matching
 from bayescheck.matching.values import match_values
 from bayescheck.matching.variables import ColumnSearch
@@ -14,4 +15,4 @@ def prematch(network: Network, data: Dataset, progress: Progress = silent) -> Ma
     for done, (node_id, (column, doubt)) in enumerate(search.found.items()):
         progress(done / len(search.found), column.name)
         pairs[node_id] = match_values(network[node_id], column, data, doubt)
-    return Matching(network, data, pairs, search.rivals)
+    return with_cautions(Matching(network, data, pairs, search.rivals))

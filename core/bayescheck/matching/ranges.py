@@ -17,6 +17,9 @@ _COUNTER = re.compile(r"s\d+_(?=.*_)")
 _BETWEEN = re.compile(
     rf"(?:([\[(])|from[ _]?|[a-mo-z]_?)?{_NUMBER}(?:[ _]?to[ _]?|_| ?[-–;] ?|, |\.\.){_NUMBER}([\])])?"
 )
+_END = r"([-+]?(?:inf|\d+(?:\.\d+)?(?:e[-+]?\d+)?))"
+_BRACKETED = re.compile(rf"([\[(]){_END}, ?{_END}([\])])")
+"""As pandas and R write them."""
 _BELOW = re.compile(rf"(?:below|under|less[ _]?than|lt|<|(<=|≤|le|up[ _]?to))[ _]?{_NUMBER}")
 _OVER = re.compile(rf"(?:>=|≥|ge|(above|over|more[ _]?than|gt|>))[ _]?{_NUMBER}")
 _AND_UP = re.compile(rf"(?:[a-mo-z]_?)?{_NUMBER}[ _]?(?:\+|(?:(?:and|or)[ _]?)?(?:up|more|plus|over|above))")
@@ -37,6 +40,9 @@ def range_of(label: str) -> Range | None:
 
 
 def _range(text: str) -> Range | None:
+    if found := _BRACKETED.fullmatch(text):
+        low, high = float(found[2]), float(found[3])
+        return Range(low, high, found[1] == "(" and low > -math.inf, found[4] == "]" and high < math.inf)
     if found := _BETWEEN.fullmatch(text):
         return Range(_number(found[2]), _number(found[3]), found[1] == "(", found[4] == "]")
     if found := _BELOW.fullmatch(text):

@@ -11,10 +11,12 @@ from typing import Any
 from bayescheck.dataset import Column, Dataset
 from bayescheck.errors import InputError
 from bayescheck.matching import cuts
+from bayescheck.matching.cautions import with_cautions
 from bayescheck.matching.describe import listed, quoted
 from bayescheck.matching.document import VERSION, read_document, to_document
-from bayescheck.matching.model import Grade, Matching, Pair, Target
-from bayescheck.matching.numbers import MARKS, parse_number, reading_of
+from bayescheck.matching.model import Bins, Grade, Matching, Pair, Target
+from bayescheck.matching.numbers import MARKS, parse_number
+from bayescheck.matching.reading import reading_of
 from bayescheck.matching.values import match_values
 from bayescheck.matching.variables import ColumnSearch
 from bayescheck.network import Network, Node
@@ -84,7 +86,12 @@ class _Restoration:
             node_id: self._pair(self._network[node_id], column, doubt, entries.get(node_id, {}))
             for node_id, (column, doubt) in found.items()
         }
-        return Matching(self._network, self._data, pairs, search.rivals)
+        grades = {node_id: entry.get("grade") for node_id, entry in entries.items()}
+        checked = {node_id for node_id, grade in grades.items() if grade == Grade.EXACT.value}
+        matching = with_cautions(Matching(self._network, self._data, pairs, search.rivals), checked)
+        close = [pair for i, pair in matching.pairs.items() if grades.get(i) == Grade.CLOSE.value]
+        still = {pair.node.id: self._still_close(pair) for pair in close if not pair.doubt}
+        return replace(matching, pairs={**matching.pairs, **still})
 
     def _search(
         self, nodes: list[Node], found: Mapping[str, tuple[Column, str]], seen: Iterable[str]
@@ -161,12 +168,12 @@ class _Restoration:
     def _pair(self, node: Node, column: Column, doubt: str, entry: Entry) -> Pair:
         proposed = match_values(node, column, self._data, doubt)
         close = entry.get("grade") == Grade.CLOSE.value
-        pair = self._with_values(self._with_cuts(proposed, entry, close), entry.get("values", {}), close)
-        if close and not pair.doubt:
-            named = ColumnSearch([node], [column], self._data).found.get(node.id)
-            doubt = named[1] if named else "the names differ"
-            pair = replace(pair, doubt=doubt or ("" if pair.grade is Grade.CLOSE else "saved as close"))
-        return pair
+        return self._with_values(self._with_cuts(proposed, entry, close), entry.get("values", {}), close)
+
+    def _still_close(self, pair: Pair) -> Pair:
+        named = ColumnSearch([pair.node], [pair.column], self._data).found.get(pair.node.id)
+        doubt = named[1] if named else "the names differ"
+        return replace(pair, doubt=doubt or ("" if pair.grade is Grade.CLOSE else "saved as close"))
 
     def _with_cuts(self, pair: Pair, entry: Entry, close: bool) -> Pair:
         points = entry.get("cuts")
@@ -179,14 +186,17 @@ class _Restoration:
         except InputError as error:
             self._misfit(pair.node.id, str(error))
             return pair
-        reading = reading_of(pair.column, self._data)
+        same = pair.bins is not None and pair.bins.cuts == tuple(points)
+        reading = reading_of(pair.column, self._data, pair.bins if same else Bins(tuple(points)))
         # What the data itself shows of its decimal mark comes before what other data once showed.
         decimal = entry.get("decimal", reading.decimal) if reading.ambiguous else reading.decimal
         descending = entry.get("descending", bool(pair.bins and pair.bins.descending))
         bins = cuts.chosen_bins(pair, list(map(float, points)), decimal, descending)
         if close and pair.bins and replace(pair.bins, doubt="") == bins:
             bins = pair.bins
-        elif "decimal" not in entry:
+        elif pair.bins and entry.get("cuts") is None and not reading.ambiguous:
+            bins = replace(bins, doubt=pair.bins.doubt)
+        elif close or "decimal" not in entry:
             bins = replace(bins, doubt=reading.doubt)
         return cuts.with_bins(pair, bins)
 
@@ -220,8 +230,9 @@ class _Restoration:
                     node.id, f"{problem} Use {listed(node.states, 30)} in quotes, or null for missing."
                 )
         targets = dict(pair.targets)
-        if any(t.state >= 0 and v in targets and targets[v].state != t.state for v, t in given.items()):
-            # One guess was overruled, so those made alongside it are worthless.
+        overruled = any(t.state >= 0 and 0 <= targets.get(v, t).state != t.state for v, t in given.items())
+        if overruled and pair.bins is None:
+            # The guesses made alongside are worthless. With ranges, their numbers would slip into those.
             targets = {value: target for value, target in targets.items() if not target.doubt}
         for value, target in given.items():
             if not (close and value in targets and targets[value].state == target.state):

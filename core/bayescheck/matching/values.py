@@ -9,11 +9,14 @@ import numpy as np
 
 from bayescheck.arrays import Floats
 from bayescheck.dataset import SOFT_MISSING_MARKERS, Column, Dataset
-from bayescheck.matching import codes, labels
+from bayescheck.matching import codes, dates, labels, suspects
 from bayescheck.matching.model import MARKER, UNMATCHED, Bins, Pair, Target
-from bayescheck.matching.numbers import Reading, numbers_in, reading_of, swap
+from bayescheck.matching.numbers import numbers_in
 from bayescheck.matching.ranges import bins_from_intervals, bins_from_labels
+from bayescheck.matching.reading import Reading, reading_of
+from bayescheck.matching.spelling import as_ids
 from bayescheck.network import Node
+from bayescheck.records import MISSING
 
 MAX_LABELS = 5000
 """Beyond this many distinct values a column holds measurements or identifiers, and no labels."""
@@ -36,39 +39,72 @@ def match_values(node: Node, column: Column, data: Dataset, doubt: str = "") -> 
     numbers = numbers_in(column, reading.decimal)
     texts = [text for i in np.flatnonzero(np.isnan(numbers)).tolist() if (text := values[i]) not in targets]
     targets |= _match_labels(node, texts, set(targets))
+    targets = _date_serials(node, column, numbers) | targets
     pair = Pair(node, column, targets, doubt=doubt)
     if len(texts) == len(values) or len(targets) == len(values) or np.isnan(numbers).all():
         return pair
-    return _into_intervals(pair, reading) if node.intervals else _match_numbers(pair, reading)
+    return _into_intervals(pair, data) if node.intervals else _match_numbers(pair, data, reading)
 
 
 def _match_labels(node: Node, texts: list[str], identical: set[str]) -> dict[str, Target]:
     markers = [text for text in texts if text.casefold() in SOFT_MISSING_MARKERS]
     found = dict.fromkeys(markers, MARKER)
     found |= labels.by_spelling(node, texts if len(texts) <= MAX_LABELS else markers)
-    for text in markers:
-        # Beside Na for sodium or NA for North America, another spelling is likely a missing value.
-        if (state := found[text].state) >= 0 and node.states[state] in identical:
-            found[text] = Target(state, "it may mean that the value is missing")
+    spelt = {text: found[text].state for text in found if found[text].state >= 0}
+    spelt |= {state: index for index, state in enumerate(node.states) if state in identical}
+    for text in (text for text in markers if text in spelt):
+        state = node.states[spelt[text]]
+        own = _remoteness(text, state)
+        # Beside Na for sodium or N/A for not applicable, NA is likely a missing value.
+        if any(spelt[other] == spelt[text] and _remoteness(other, state) < own for other in spelt):
+            found[text] = Target(MISSING, f"it may mean {state}, which the column also spells another way")
+        elif own[-1]:
+            found[text] = Target(spelt[text], "it may mean that the value is missing")
     left = [text for text in texts if text not in found]
     return found | labels.by_guessing(node, left) if left else found
 
 
-def _into_intervals(pair: Pair, reading: Reading) -> Pair:
+def _remoteness(text: str, state: str) -> tuple[bool, bool]:
+    """Whether the text is not the state's name, and whether it would not even give its id."""
+    return text != state, state.casefold() not in {text.casefold(), *as_ids(text)}
+
+
+def _date_serials(node: Node, column: Column, numbers: Floats) -> dict[str, Target]:
+    """Ranges that became day numbers, if that explains all the large numbers."""
+    large = np.flatnonzero(numbers >= dates.SERIALS[0])
+    if len(large) > 2 * len(node.states):
+        return {}
+    texts = [column.values[i] for i in large.tolist()]
+    found = {text: target for text in texts if (target := labels.by_date(node, text))}
+    return found if len(found) == len(texts) else {}
+
+
+def _into_intervals(pair: Pair, data: Dataset) -> Pair:
     node = pair.node
     assert node.intervals is not None
-    bins = _with_reading(bins_from_intervals(node.intervals), pair.column, reading)
-    numbers = _present(numbers_in(pair.column, bins.decimal))
+    bins = bins_from_intervals(node.intervals)
+    reading = reading_of(pair.column, data, bins)
+    bins = _with_reading(bins, reading)
+    numbers, records = _measurements(pair, bins)
+    pair, distinct = _without_sentinels(pair, bins), _distinct(numbers)
     states, named = bins.states_of(numbers), codes.state_numbers(node)
-    if len(numbers) <= MAX_LABELS and named.keys() >= set(numbers.tolist()):
+    reached, inside = bins.reached(numbers), numbers[states >= 0]
+    crowded = len(reached) == 1 and records >= suspects.CROWD and len(inside) > max(2, len(numbers) / 2)
+    unlikely = suspects.unlikely_alone(node, reached, records)
+    if distinct and named.keys() >= distinct:
         if [named[number] for number in numbers.tolist()] != states.tolist():
             if _look_like_codes(node, numbers, bins):
                 return _assign(pair, reading, named, "read as the state's number, not by its intervals")
             bins = replace(bins, doubt="the numbers go by the intervals, but may be the states' numbers")
+    elif unlikely and len(distinct) == len(node.states) and (coded := codes.by_position(node, distinct)):
+        doubt = "there is one integer for each state but some intervals get none, so they may be codes"
+        return _assign(pair, reading, coded, doubt)
     elif _look_like_codes(node, numbers, bins):
         bins = replace(
             bins, doubt="these few small integers all fall into one interval, so they may be codes"
         )
+    elif unlikely and crowded and not bins.doubt:
+        bins = suspects.in_another_unit(bins, inside)
     if (
         not bins.doubt
         and np.isin([low for low, high in pairwise(node.intervals) if low == high], numbers).any()
@@ -77,16 +113,18 @@ def _into_intervals(pair: Pair, reading: Reading) -> Pair:
     return replace(pair, bins=bins)
 
 
-def _match_numbers(pair: Pair, reading: Reading) -> Pair:
+def _match_numbers(pair: Pair, data: Dataset, reading: Reading) -> Pair:
     """Numbers against a node without intervals: as states' names, point values, ranges or codes."""
     node, column = pair.node, pair.column
-    numbers = _present(numbers_in(column, reading.decimal))
-    distinct = set(numbers.tolist()) if len(numbers) <= MAX_LABELS else set()
+    distinct = _distinct(numbers_in(column, reading.decimal))
     named = _by_name_or_point(pair, reading, distinct)
     if not (named.states[_numeric_positions(pair, reading)] == UNMATCHED).any():
         return named
     if bins := bins_from_labels(node.states, reading.decimal):
-        bins = _with_reading(bins, column, reading)
+        bins = _with_reading(bins, reading_of(column, data, bins))
+        numbers, _ = _measurements(pair, bins)
+        pair = _without_sentinels(pair, bins)
+        distinct = _distinct(numbers)
         if not (_look_like_codes(node, numbers, bins) and codes.by_position(node, distinct)):
             return replace(pair, bins=bins)
     if len(named.targets) > len(pair.targets) or codes.state_numbers(node) or not distinct:
@@ -144,25 +182,31 @@ def _assign(pair: Pair, reading: Reading, states: Mapping[float, int], doubt: st
     return replace(pair, targets={**found, **pair.targets})
 
 
-def _with_reading(bins: Bins, column: Column, reading: Reading) -> Bins:
-    """Where the decimal mark is in doubt, propose the one that spreads the numbers over more states."""
-    if reading.ambiguous:
-        reading = max(
-            (reading, reading._replace(decimal=swap(reading.decimal))),
-            key=lambda option: _states_reached(numbers_in(column, option.decimal), bins),
-        )
+def _with_reading(bins: Bins, reading: Reading) -> Bins:
     return replace(bins, decimal=reading.decimal, doubt="; ".join(filter(None, (bins.doubt, reading.doubt))))
 
 
-def _present(numbers: Floats) -> Floats:
-    return numbers[~np.isnan(numbers)]
+def _without_sentinels(pair: Pair, bins: Bins) -> Pair:
+    proposed = dict.fromkeys(suspects.sentinels_within(pair.column, bins), suspects.SENTINEL)
+    return replace(pair, targets={**proposed, **pair.targets})
 
 
-def _states_reached(numbers: Floats, bins: Bins) -> int:
-    states = bins.states_of(numbers)
-    return int(np.count_nonzero(np.bincount(states[states >= 0])))
+def _measurements(pair: Pair, bins: Bins) -> tuple[Floats, int]:
+    """The distinct numbers that are not dates or codes for a missing value, and their records."""
+    numbers = numbers_in(pair.column, bins.decimal).copy()
+    aside = [v for v, t in pair.targets.items() if t.doubt == dates.DOUBT or t.marker]
+    numbers[[pair.column.values.index(value) for value in aside]] = np.nan
+    numbers[suspects.sentinels(numbers)] = np.nan
+    kept = ~np.isnan(numbers)
+    return numbers[kept], int(pair.column.counts[kept].sum())
+
+
+def _distinct(numbers: Floats) -> set[float]:
+    """Empty where there are too many to be labels."""
+    numbers = numbers[~np.isnan(numbers)]
+    return set(numbers.tolist()) if len(numbers) <= MAX_LABELS else set()
 
 
 def _look_like_codes(node: Node, numbers: Floats, bins: Bins) -> bool:
     small = (numbers == np.floor(numbers)) & (numbers >= 0) & (numbers <= max(SMALL, len(node.states)))
-    return bool(small.all()) and _states_reached(numbers, bins) <= 1 < len(node.states)
+    return len(numbers) > 0 and bool(small.all()) and len(bins.reached(numbers)) <= 1 < len(node.states)

@@ -19,6 +19,8 @@ ID_BONUS = 0.15
 """Ids are unique, while display names are often copies."""
 MAX_TIED = 10
 """The values are consulted only where a node or column has at most this many candidates."""
+MAX_STRAYS = 0.25
+"""The share of records with other labels that a column may have, and still be known by its labels."""
 
 Scores = dict[tuple[int, int], float]
 
@@ -94,7 +96,10 @@ class ColumnSearch:
         for c, column in enumerate(self._columns):
             labels = self._labels(column) if len(column.values) <= 3 * most + 10 else []
             if len(labels) > 1 and any(map(_is_distinctive, labels)):
-                fitting[c] = set.intersection(*(having[key(label)] for label in labels))
+                owners = [having[key(label)] for label in labels]
+                fitting[c] = set.intersection(*owners) or {
+                    n for n in set.union(*owners) if _fits_but_for_strays(self._nodes[n], column, labels)
+                }
         columns_per_node = Counter(chain.from_iterable(fitting.values()))
         for c, nodes in fitting.items():
             if len(nodes) != 1 or columns_per_node[n := min(nodes)] > 1:
@@ -136,6 +141,16 @@ class ColumnSearch:
 
     def _take(self, node: int, column: int, doubt: str) -> None:
         self.found[self._nodes[node].id] = (self._columns[column], doubt)
+
+
+def _fits_but_for_strays(node: Node, column: Column, labels: Sequence[str]) -> bool:
+    """Whether all the node's states occur, are distinctive, and leave few records to other labels."""
+    states = set(map(key, node.states))
+    if len(states) < 2 or not states <= set(map(key, labels)) or not any(map(_is_distinctive, node.states)):
+        return False
+    records = dict(zip(column.values, column.counts.tolist(), strict=True))
+    strays = sum(records[label] for label in labels if key(label) not in states)
+    return strays <= MAX_STRAYS * sum(records[label] for label in labels)
 
 
 def _has_minus_only(name: str) -> bool:

@@ -32,6 +32,7 @@ def outcome(*case, **more):
         ("x0_5 x5 x1_5 x15", "0.5 0.50 15 1.5 5.0", "x0_5 x0_5 x15 x1_5 x5"),
         ("x0_5 x1", "0,5 1", "x0_5 x1"),
         ("x1_5 x6_10", "6-10 1-5", "x6_10 x1_5"),
+        ("Yes_ No", "Yes? No", "Yes_ No"),
         ("x007 x7", "7 007", "x7 x007"),
         ("State2 State0 State1", "0 1.0 2", "State0 State1 State2"),
         ("State0 State1 State2", "0 1", "State0 State1"),
@@ -67,6 +68,8 @@ def test_exact_or_unmatched(states, cells, expected):
         ("x__50K x_50K", "<=50K >50K", "x__50K x_50K"),
         ("x5 x10", "x_5", "x5"),
         ("A_ B", "A+ B", "A_ B"),
+        ("Yes No", "Yes? No", "Yes No"),
+        ("T1 T2", "?T1 T2", "T1 T2"),
         ("x10_ b", "10% 10$", "x10_ x10_"),
         ("True False", "No Yes", "False True"),
         ("Yes No", "0 1", "No Yes"),
@@ -102,6 +105,8 @@ def test_close(states, cells, expected):
         ("0 1 2", "a a a", "close"),
         ("0.5 1 2", "a a a", "exact"),
         ("a0_10 a11_20 a21_more a5_15", "a b c -", "close"),
+        ("[-inf, 10.0)|[10.0, 20.0)|[20.0, inf)", "a b c", "close"),
+        ("[0,10)|[1e+01,2e+01)|[20,Inf]", "a b c", "close"),
     ],
 )
 def test_intervals(cells, expected, grade):
@@ -134,7 +139,7 @@ def test_point_values():
     ("cells", "others", "expected", "grade"),
     [
         ("45,000 70,000", None, "b c", "close"),
-        ("45,000 70,000", {"M": "1,5 2"}, "a a", "exact"),
+        ("45,000 70,000", {"M": "1,5 2"}, "b c", "close"),
         ("45,000 70,000", {"M": "1.5 2"}, "b c", "exact"),
         ("45,000 70,000", {"M": "1.5 2", "K": "1,5 2"}, "b c", "close"),
         ("45,000 1,250,000", None, "b c", "exact"),
@@ -142,7 +147,8 @@ def test_point_values():
         ("45,000 0,125", None, "a a", "exact"),
         ("45,000 1.250,5", None, "a b", "exact"),
         ("45|70\xa0000,5|1'250", None, "a c b", "exact"),
-        ("45.000 70.000", None, "a a", "exact"),
+        ("45.000 70.000", None, "b c", "close"),
+        ("45.000 170.000", None, "a b", "exact"),
         ("45.000 70.000", {"M": "1,5 2"}, "b c", "close"),
     ],
 )
@@ -171,9 +177,18 @@ def test_an_identifier_column_is_listed_briefly():
     assert (len(rows), rows[-1].cells) == (501, ("19,500 rarer values", "19,500"))
 
 
-def test_a_missing_marker_beside_the_state_that_it_resembles_is_a_guess():
-    assert outcome("Na K", "Na NA K") == ("Na Na K", "close")
-    assert outcome("Na K", "NA K") == ("Na K", "exact")
+@pytest.mark.parametrize(
+    ("states", "cells", "expected", "grade"),
+    [
+        ("Na K", "Na NA K", "Na missing K", "close"),
+        ("Na K", "NA K", "Na K", "exact"),
+        ("N_A K", "NA N/A K", "missing N_A K", "close"),
+        ("N_A K", "NA K", "N_A K", "close"),
+        ("N_A K", "n/a N/A K", "N_A N_A K", "exact"),
+    ],
+)
+def test_a_missing_marker_that_resembles_a_state(states, cells, expected, grade):
+    assert outcome(states, cells) == (expected, grade)
 
 
 def test_the_missing_markers_of_excel_spss_and_pandas():

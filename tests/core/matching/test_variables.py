@@ -145,6 +145,13 @@ def test_distinctive_labels_alone_propose_a_column():
     assert matched([colour], {"V7": "red blue", "V8": "red green"}) == {}
 
 
+def test_a_few_stray_labels_do_not_hide_a_column():
+    colour = node("Colour", "red green blue")
+    assert matched([colour], {"V7": "red green blue " * 5 + "rde unsure"}) == {"Colour": ("V7", "close")}
+    assert matched([colour], {"V7": "red green blue pink black white"}) == {}
+    assert matched(["Smoker"], {"V7": "yes no " * 9 + "unsure"}) == {}
+
+
 @pytest.mark.parametrize(
     "labels", ["yes no", "True False", "0 1 2", "low high", "State0 State1", "Low VeryHigh"]
 )
