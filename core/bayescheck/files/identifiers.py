@@ -1,7 +1,10 @@
 """Names as a network format allows them."""
 
+import math
 import re
 from collections.abc import Sequence
+
+from bayescheck.files.columns import show_number
 
 
 def identifiers(names: Sequence[str], illegal: str, letter_first: bool = True) -> list[str]:
@@ -18,3 +21,17 @@ def identifiers(names: Sequence[str], illegal: str, letter_first: bool = True) -
         taken.add(chosen)
         ids.append(chosen)
     return ids
+
+
+def state_label(position: int, intervals: Sequence[float] | None, points: Sequence[float] | None) -> str:
+    """For a state that has only its numbers; empty if it has none."""
+    if points:
+        return show_number(points[position])
+    if not intervals:
+        return ""
+    low, high = sorted(intervals[position : position + 2])
+    if low == -math.inf:
+        return f"below {show_number(high)}"
+    if high == math.inf:
+        return f"{show_number(low)} or more"
+    return f"{show_number(low)} to {show_number(high)}"

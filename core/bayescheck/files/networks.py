@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayescheck.errors import InputError
+from bayescheck.files.foreign.formats import FORMATS, read_with_pgmpy, write_with_pgmpy
 from bayescheck.files.limits import MAX_FOREIGN_NETWORK_BYTES, MAX_NETWORK_BYTES, check_limit, check_size
-from bayescheck.files.pgmpy_formats import FORMATS, read_with_pgmpy, write_with_pgmpy
 from bayescheck.files.saving import check_writable, opening, replacing
 from bayescheck.files.xdsl.reader import Xdsl
 from bayescheck.files.xdsl.writer import to_xdsl

@@ -163,3 +163,99 @@ def test_default_rows_in_bif(tmp_path, rows):
     network = opened(tmp_path, text, "n.bif")
     assert network["A b"].table.tolist() == [0.2, 0.8]
     assert network["C"].table.tolist() == [[0.9, 0.1], [0.4, 0.6]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '("high") 0.4, 0.6; ( "high" ) 0.5, 0.5;',
+        '("high") 0.4, 0.6; table 0.1 0.2 0.9 0.8;',
+        "default 1 0; default 0 1;",
+    ],
+)
+def test_a_bif_row_given_twice_is_refused(tmp_path, rows):
+    with pytest.raises(InputError, match=r"n.bif: node C has the row (\(high\)|default) twice"):
+        opened(tmp_path, BIF.replace('("high") 0.4, 0.6;', rows), "n.bif")
+
+
+@pytest.mark.parametrize(
+    "word", ["property", "property-tax", "variable", "probability", "table", "default", "network", "type"]
+)
+def test_bif_keywords_as_names(tmp_path, word):
+    text = f"""network n {{ }} variable {word} {{ type discrete [ 2 ] {{ {word}, x }}; property p = (1, 2); }}
+    variable B {{ type discrete[2] {{y,{word}}}; }} probability ( {word} ) {{ table 0.3, 0.7; }}
+    probability ( B | {word} ) {{ (x) 0.6, 0.4; ({word}) 0.1, 0.9; }}"""
+    first, second = opened(tmp_path, text, "n.bif").nodes
+    assert (first.id, first.states, second.states) == (word, (word, "x"), ("y", word))
+    assert second.table.tolist() == [[0.1, 0.9], [0.6, 0.4]]
+
+
+def hugin_node(folder, attributes, data="0.3 0.7"):
+    return opened(
+        folder, f"net {{ }} node A {{ {attributes} }} potential (A) {{ data = ({data}); }}", "n.net"
+    )["A"]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "expected"),
+    [
+        (
+            'states = ("" ""); subtype = interval; state_values = (0 10 60);',
+            (("0 to 10", "10 to 60"), (0, 10, 60), None),
+        ),
+        (
+            'subtype = interval; state_values = (-infinity 1.5 infinity); states = ("low" "");',
+            (("low", "1.5 or more"), (-np.inf, 1.5, np.inf), None),
+        ),
+        ("subtype = number; state_values = (1 2.5);", (("1", "2.5"), None, (1, 2.5))),
+        ('states = ("one" "two"); subtype = number; state_values = (1 2);', (("one", "two"), None, (1, 2))),
+        ('states = ("" ""); subtype = boolean;', (("false", "true"), None, None)),
+    ],
+)
+def test_hugin_states_keep_their_numbers(tmp_path, attributes, expected):
+    node = hugin_node(tmp_path, attributes)
+    assert (node.states, node.intervals, node.point_values) == expected
+
+
+def test_hugin_tables_are_weights(tmp_path):
+    assert hugin_node(tmp_path, 'states = ("a" "b");', "1 3").table.tolist() == [0.25, 0.75]
+    counted = opened(tmp_path, NET.replace("0.9 0.1", "9 1"), "n.net")
+    assert counted["C"].table.tolist() == [[0.9, 0.1], [0.4, 0.6]]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "data", "message"),
+    [
+        ('states = ("a" "b");', "0 0", "add up to 0"),
+        ('states = ("a" "b");', "-1 3", "non-negative"),
+        ('states = ("" "");', "1 1", "without a label"),
+        ('label = "x";', "1 1", "no states"),
+        ('states = ("" ""); subtype = interval; state_values = (0 1);', "1 1", "do not fit"),
+        ('states = ("" ""); subtype = interval; state_values = (0 2 1);', "1 1", "do not fit"),
+    ],
+)
+def test_faulty_hugin_nodes(tmp_path, attributes, data, message):
+    with pytest.raises(InputError, match=f"n.net.*{message}"):
+        hugin_node(tmp_path, attributes, data)
+
+
+def test_pyagrums_xdsl_is_refused_where_its_order_cannot_be_known(tmp_path):
+    path = tmp_path / "n.xdsl"
+
+    def without_origin():
+        return opened(tmp_path, path.read_text().replace("aGrUM", "GeNIe"), "plain.xdsl")
+
+    made = pyagrum.fastBN("A[2]->X[2]<-B[2]")
+    pyagrum.saveBN(made, str(path))
+    with pytest.raises(InputError, match=r"n.xdsl was written by pyAgrum.*: X\. .*\.bif"):
+        read_network(path)
+    network = without_origin()
+    right = made.cpt("X").reorganize(["X", *network["X"].parents[::-1]]).toarray()
+    assert_allclose(network["X"].table, right.transpose(1, 0, 2), atol=1e-5)
+    # A file that only passes through comes out in GeNIe's order, so reversing would be no cure.
+    pyagrum.saveBN(pyagrum.loadBN(str(tmp_path / "plain.xdsl")), str(path))
+    assert without_origin()["X"].parents == network["X"].parents
+    assert_allclose(without_origin()["X"].table, network["X"].table, atol=1e-5)
+    chain = pyagrum.fastBN("A[3]->X[2]")
+    pyagrum.saveBN(chain, str(path))
+    assert_allclose(read_network(path)["X"].table, chain.cpt("X").toarray(), atol=1e-5)

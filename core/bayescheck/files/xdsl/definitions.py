@@ -11,7 +11,7 @@ import numpy as np
 from bayescheck.arrays import Floats
 from bayescheck.errors import InputError
 from bayescheck.files.checks import check_states, column_name, normalised, repeated
-from bayescheck.files.columns import show_number
+from bayescheck.files.identifiers import state_label
 from bayescheck.files.limits import MAX_CELLS, MAX_TABLE_PARENTS, check_limit
 from bayescheck.files.xdsl.document import Element, words
 from bayescheck.network import MAX_GATE_TABLE_CELLS, NodeKind, NoisyMax
@@ -153,13 +153,6 @@ class Entry:
 
     def _label(self, position: int) -> str:
         """For a state without an id."""
-        if self.point_values:
-            return show_number(self.point_values[position])
-        if not self.intervals:
-            raise self.fault("has a state without an id")
-        low, high = sorted(self.intervals[position : position + 2])
-        if low == -math.inf:
-            return f"below {show_number(high)}"
-        if high == math.inf:
-            return f"{show_number(low)} or more"
-        return f"{show_number(low)} to {show_number(high)}"
+        if label := state_label(position, self.intervals, self.point_values):
+            return label
+        raise self.fault("has a state without an id")

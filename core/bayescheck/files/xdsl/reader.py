@@ -77,6 +77,7 @@ class Xdsl:
     def _entries(self) -> dict[str, Entry]:
         entries = [Entry(element, self.title) for element in self.root.iterfind("nodes/*")]
         self._refuse_unsupported(entries)
+        self._refuse_agrum_tables(entries)
         by_id: dict[str, Entry] = {}
         for entry in entries:
             if entry.element.tag in (*KINDS, *UTILITY_TAGS):
@@ -100,6 +101,19 @@ class Xdsl:
             f"{self.title} has {kind} nodes, which are not supported: {ids}. "
             "In GeNIe, change their type to Chance and save the network again."
         )
+
+    def _refuse_agrum_tables(self, entries: list[Entry]) -> None:
+        """aGrUM both reads and writes a table with its parents reversed.
+
+        So a table made there is in its order, one that only passed through is in GeNIe's, and nothing tells which.
+        """
+        by_agrum = self.root.xpath("extensions/genie[starts-with(@app, 'aGrUM')]")
+        if by_agrum and (ids := [entry.id for entry in entries if len(entry.parents) > 1]):
+            raise InputError(
+                f"{self.title} was written by pyAgrum, which orders the tables of nodes with several parents "
+                f"differently from GeNIe, so these could be scrambled: {listed(ids)}. In pyAgrum, save the network "
+                "as .bif or .net and open that. If pyAgrum had read it from an .xdsl file, open that file instead."
+            )
 
     def _report(self) -> None:
         self.progress(None, f"Reading {self.title}")

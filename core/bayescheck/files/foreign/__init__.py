@@ -1,0 +1,1 @@
+"""Network formats other than XDSL."""
