@@ -26,9 +26,8 @@ def read_data(path: Path | str, options: ImportOptions | None = None, progress: 
         source = open_table(path, options, progress)
         table = TableBuilder(header_of(source), source.title)
         source.fill(table)
-    return replace(
-        table.finish(), path=path.absolute(), separator=source.separator, missing_markers=options.markers
-    )
+        data = table.finish()
+    return replace(data, path=path.absolute(), separator=source.separator, missing_markers=options.markers)
 
 
 def open_table(path: Path, options: ImportOptions, progress: Progress = silent) -> SheetTable | TextTable:

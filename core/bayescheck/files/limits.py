@@ -22,8 +22,15 @@ MAX_TIME_SLICES = 10_000
 
 MAX_DATA_BYTES = 20_000 * MEGABYTE
 MAX_COMPANION_BYTES = 2_000 * MEGABYTE
+MAX_COMPANION_ARRAY_BYTES = 8_000 * MEGABYTE
+"""Unpacked."""
 MAX_WORKBOOK_BYTES = 1_000 * MEGABYTE
 """Unpacked."""
+MAX_TEXT_BYTES = 10 * MEGABYTE
+"""Of one text in a workbook, with its formatting."""
+MAX_SHEET_CELLS = 100_000_000
+MAX_SPARSE_CELLS = 10_000_000
+"""Of a sheet that is nearly empty, as when one cell lies far from the table."""
 MAX_COLUMNS = 50_000
 MAX_LINE_CHARACTERS = 10_000_000
 

@@ -25,6 +25,10 @@ def opening(path: Path) -> Iterator[None]:
             f"{path} could not be read: {error.strerror or error}. "
             "Check that you may read it and that no other program has locked it."
         ) from error
+    except MemoryError as error:
+        raise InputError(
+            f"There is not enough memory to read {path.name}. Close other programs, or make it smaller."
+        ) from error
 
 
 def check_writable(path: Path | str, inputs: Iterable[Path | str | None] = ()) -> None:

@@ -287,3 +287,31 @@ def test_row_names_as_r_writes_them(read, content, names):
 def test_a_header_that_lacks_its_last_name_is_not_shifted(read):
     with pytest.raises(InputError, match="line 2 has 3 cells"):
         read("id,a\n1,x,z\n2,y,z\n3,x,z\n")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Id,Person,,\n,Sex,Weight,Height",
+        "Id,Sex,Body,\n,,Weight,Height",
+        "Id,Person,,Height\n,Sex,Weight,",
+        "Survey,,,\n,,,\nId,Sex,Body,\n,,Weight,Height",
+        "Id,Person,,\n,Sex,Body,\n,,Weight,Height",
+    ],
+)
+def test_names_merged_down_beside_groups(read, header):
+    data = read(PEOPLE.replace("Id,Sex,Weight,Height", header))
+    assert cells(data) == PEOPLE_TABLE
+    assert "each column took its lowest" in data.notes[0]
+
+
+@pytest.mark.parametrize("names", ["1 2 3 4", "7 2 40 11", "Ann Bo Cy Di"])
+@pytest.mark.parametrize("options", [{}, {"header_row": 1}])
+def test_r_row_names_saved_again_by_a_spreadsheet_are_not_read_shifted(read, names, options):
+    with pytest.raises(InputError, match=r"line 1: the last column has no name.*one cell to the right"):
+        read("a,b,c,\n" + "".join(f"{name},yes,no,yes\n" for name in names.split()), **options)
+
+
+@pytest.mark.parametrize("records", ["1,x,\n2,y,check\n3,x,\n4,y,\n", "p,x,1\nq,y,2\np,x,3\nq,y,4\n"])
+def test_other_last_columns_without_a_name_are_read(read, records):
+    assert list(read("a,b,\n" + records).by_name) == ["a", "b", "Column 3"]

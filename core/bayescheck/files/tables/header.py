@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from bayescheck.errors import InputError
@@ -52,16 +53,68 @@ def find_header(rows: Sequence[Row], chosen_line: int | None, title: str) -> Hea
     if chosen_line == 0:
         return Header(0, ("",) * width, frozenset({width}))
     position = 0 if chosen_line else _header_position(rows, width)
-    header = rows[position]
-    if not chosen_line and _looks_like_record(rows[position:]):
+    first, last = (0, 0) if chosen_line else _rows_of_names(rows, position)
+    header = _joined(rows[first : last + 1])
+    if not chosen_line and first == last and _looks_like_record(rows[position:]):
         raise InputError(
             f"{title} has no header: line {header.line} holds values, as the lines below it do. Add a first "
             "row with the column names, or set the header row in the import options."
         )
+    if _is_shifted(header, rows[last + 1 :]):
+        raise InputError(
+            f"{title}, line {header.line}: the last column has no name and the first looks like row names, so "
+            "each name may stand one column too far left, as R's write.table leaves them. If so, move the names "
+            "one cell to the right. If not, give the last column a name."
+        )
     names = tuple(" ".join(cell.strip().splitlines()) for cell in header.cells)
     named = header.filled[-1] + 1
-    notes = [f"Line {header.line} has the column names; the text above it was passed over."] * (position > 0)
+    notes = [f"Line {header.line} has the column names; the text above it was passed over."] * (first > 0)
+    if first < last:
+        notes = [
+            f"Lines {rows[first].line} to {header.line} have the column names; each column took its lowest."
+        ]
     return Header(header.line, names, frozenset({named, len(names), max(width, named)}), tuple(notes))
+
+
+def _rows_of_names(rows: Sequence[Row], position: int) -> tuple[int, int]:
+    """The first and last row of a header in which some names stand beside groups, and others below them."""
+    first = last = position
+    while first and _continues_names(rows[first - 1 :]):
+        first -= 1
+    while _continues_names(rows[last:]):
+        last += 1
+    return first, last
+
+
+def _continues_names(rows: Sequence[Row]) -> bool:
+    """Whether the second row has names below a group of the first, and gaps where names were merged down."""
+    if len(rows) < 3 or rows[1].line != rows[0].line + 1:
+        return False
+    upper, lower = set(rows[0].filled), set(rows[1].filled)
+    columns = {position for row in rows[2:] for position in row.filled}
+    return (
+        len(upper) > 1
+        and bool(columns - lower)
+        and any(position - 1 in lower for position in lower - upper)
+        and not _looks_like_record(rows[1:], share=0)
+    )
+
+
+def _joined(rows: Sequence[Row]) -> Row:
+    columns = zip_longest(*(row.cells for row in reversed(rows)), fillvalue="")
+    return Row(rows[-1].line, [next(filter(str.strip, cells), "") for cells in columns])
+
+
+def _is_shifted(header: Row, records: Sequence[Row]) -> bool:
+    """Whether a mostly filled column follows the last name, and the first name stands above row names."""
+    first, beyond = header.filled[0], header.filled[-1] + 1
+    names = [cell.strip() for row in records for cell in row.cells[first : first + 1]]
+    return (
+        beyond < len(header.cells)
+        and sum(beyond in row.filled for row in records) * 2 > len(records) > 2
+        and len(set(names) - {""}) == len(records)
+        and not any(first > row.filled[0] for row in records)
+    )
 
 
 def _header_position(rows: Sequence[Row], width: int) -> int:

@@ -197,7 +197,7 @@ class TextTable:
         """From the first stretch that is not plain ASCII, since only that can tell encodings apart."""
         with self.path.open("rb") as stream:
             first = block = stream.read(1 << 20) + stream.readline(1 << 20)
-            while block and block.isascii():
+            while block and block.isascii() and b"\0" not in block:
                 self._report(0.0)
                 block = stream.read(1 << 20) + stream.readline(1 << 20)
         encoding = detect_encoding(block or first)

@@ -1,7 +1,9 @@
 """One sheet of a spreadsheet file."""
 
 import zipfile
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from bayescheck.errors import InputError
 from bayescheck.files.checks import listed
 from bayescheck.files.columns import cell_text
-from bayescheck.files.limits import MAX_WORKBOOK_BYTES, check_limit
+from bayescheck.files.tables.archive import Archive
 from bayescheck.files.tables.builder import TableBuilder
 from bayescheck.files.tables.header import SAMPLE_ROWS, Row
 from bayescheck.files.tables.options import ImportOptions
@@ -32,18 +34,29 @@ class SheetTable:
         self.path = path
         self.options = options
         self.progress = progress
-        progress(None, f"Reading {path.name}")
+        self._hidden: dict[str, list[int]] = {}
+        self._report()
         try:
-            if zipfile.is_zipfile(path):
-                with zipfile.ZipFile(path) as archive:
-                    unpacked = sum(member.file_size for member in archive.infolist())
-                check_limit(unpacked, MAX_WORKBOOK_BYTES, path.name, "bytes when unpacked")
-            with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+            with ExitStack() as stack:
+                archive = None
+                if zipfile.is_zipfile(path):
+                    archive = Archive(stack.enter_context(zipfile.ZipFile(path)), path.name, self._report)
+                book = stack.enter_context(
+                    CalamineWorkbook.from_filelike(stack.enter_context(path.open("rb")))
+                )
                 sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
                 sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
                 self.sheet_names = [sheet.name for sheet in sheets]
-                self.sheet = self._choose(book)
-        except (CalamineError, zipfile.BadZipFile) as error:
+                tells_merges = not (archive and archive.is_ods)
+
+                def load(name: str) -> CalamineSheet:
+                    self._hidden[name] = archive.survey(name) if archive else []
+                    return book.get_sheet_by_name(name, load_merged_cells=tells_merges)
+
+                self.sheet = self._choose(load)
+                self._merges = self.sheet.merged_cell_ranges if tells_merges else []
+        # zipfile raises RuntimeError for a password or an unknown compression.
+        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise InputError(
                 f"{path.name} could not be opened as a workbook ({error}). "
                 "Save it again as .xlsx or .csv, without a password."
@@ -59,22 +72,59 @@ class SheetTable:
         if self.options.sheet is None and len(self.sheet_names) > 1:
             others = listed([name for name in self.sheet_names if name != self.sheet.name])
             table.notes.append(f"The sheet “{self.sheet.name}” was read. The others are: {others}.")
-        rows = self._rows(table.header.line + 1)
+        last_line = (self.sheet.end or (0, 0))[0] + 1
+        if hidden := [
+            line for line in self._hidden[self.sheet.name] if table.header.line < line <= last_line
+        ]:
+            table.notes.append(
+                f"Rows that are hidden or filtered out were read too: {listed(hidden)}. "
+                "To leave them out, copy the visible rows to a new sheet."
+            )
+        rows = self._unmerged(self._rows(table.header.line + 1), table)
         while batch := list(islice(rows, table.batch_rows)):
             table.add_rows(batch)
             self.progress(min(batch[-1].line / self.sheet.height, 1.0), f"Reading {self.path.name}")
 
-    def _choose(self, book: CalamineWorkbook) -> CalamineSheet:
+    def _report(self) -> None:
+        self.progress(None, f"Reading {self.path.name}")
+
+    def _unmerged(self, rows: Iterator[Row], table: TableBuilder) -> Iterator[Row]:
+        """A merged cell's value stands for each record and column that it covers."""
+        offset = (self.sheet.start or (0, 0))[1]
+        waiting = sorted((merge for merge in self._merges if merge[0][0] >= table.header.line), reverse=True)
+        covering: dict[int, tuple[int, str]] = {}
+        lines = []
+        for row in rows:
+            while waiting and waiting[-1][0][0] < row.line:
+                (_, left), (bottom, right) = waiting.pop()
+                if offset <= left < offset + table.width:
+                    # What spreads from the first column is a heading, a footnote or the name of a total.
+                    end = 1 if left == offset else min(right - offset + 1, table.width)
+                    covering |= dict.fromkeys(
+                        range(left - offset, end), (bottom + 1, row.cells[left - offset])
+                    )
+            covering = covering and {at: cover for at, cover in covering.items() if cover[0] >= row.line}
+            if covering and not row.is_empty:
+                cells = [covering[at][1] if at in covering else cell for at, cell in enumerate(row.cells)]
+                lines += [row.line] * (cells != row.cells)
+                row = Row(row.line, cells)
+            yield row
+        if lines:
+            table.notes.append(
+                f"Merged cells gave their value to each cell they cover, on lines: {listed(lines)}."
+            )
+
+    def _choose(self, load: Callable[[str], CalamineSheet]) -> CalamineSheet:
         if self.options.sheet is not None:
             if self.options.sheet not in self.sheet_names:
                 raise InputError(
                     f"{self.path.name} has no sheet “{self.options.sheet}”. "
                     f"Use one of: {listed(self.sheet_names, 30)}."
                 )
-            return book.get_sheet_by_name(self.options.sheet, load_merged_cells=False)
+            return load(self.options.sheet)
         fallback = None
         for name in self.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = load(name)
             if sheet.height > 1 and sheet.width > 1:  # A cover sheet of remarks has one column.
                 return sheet
             if fallback is None or sheet.height > fallback.height:

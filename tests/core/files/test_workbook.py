@@ -1,0 +1,66 @@
+import zipfile
+
+import pytest
+import xlsxwriter
+
+from bayescheck.errors import InputError
+from bayescheck.files.data import ImportOptions, read_data
+from tests.core.files.samples import cells
+
+TABLE = [
+    ["Site", "Id", "Fever", "Cough"],
+    ["north", "1", "no", "no"],
+    ["north", "2", "yes", "no"],
+    ["north", "3", "yes", "yes"],
+    ["south", "4", "no", "yes"],
+    ["south", "5", "", "yes"],
+]
+
+
+@pytest.mark.parametrize(("top", "left"), [(0, 0), (2, 3)])
+def test_merged_cells_read_as_the_clean_table(tmp_path, top, left):
+    with xlsxwriter.Workbook(tmp_path / "d.xlsx") as book:
+        sheet = book.add_worksheet()
+        for line, row in enumerate(TABLE, top + 3):
+            sheet.write_row(line, left, row)
+        for first, start, last, end, text in (
+            (0, 0, 1, 3, "A survey"),
+            (2, 0, 3, 0, "Site"),
+            (2, 1, 3, 1, "Id"),
+            (2, 2, 2, 3, "Symptoms"),
+            (4, 0, 6, 0, "north"),
+            (7, 0, 8, 0, "south"),
+            (4, 2, 4, 3, "no"),
+            (5, 2, 6, 2, "yes"),
+            (10, 0, 12, 3, "Source: our own"),
+        ):
+            sheet.merge_range(top + first, left + start, top + last, left + end, text, book.add_format())
+    data = read_data(tmp_path / "d.xlsx")
+    assert cells(data) == TABLE
+    assert f"cover, on lines: {top + 5}, {top + 6}, {top + 7}, {top + 9}." in data.notes[1]
+
+
+def test_hidden_rows_are_read_and_named_for_their_own_sheet(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "d.xlsx") as book:
+        filtered, plain, stray = map(book.add_worksheet, ("Filtered", "Plain", "Stray"))
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": "=Plain!B2:B4"})
+        book.add_chartsheet().set_chart(chart)
+        for line, row in enumerate(TABLE):
+            filtered.write_row(line, 0, row)
+            plain.write_row(line, 0, row)
+        for line in (2, 4, 50):
+            filtered.set_row(line, options={"hidden": True})
+        plain.write_blank("XFD1048576", None, book.add_format({"bold": True}))
+        stray.write("XFD1048576", "x")
+    data = read_data(tmp_path / "d.xlsx")
+    assert cells(data) == TABLE
+    assert "hidden or filtered out were read too: 3, 5." in data.notes[-1]
+    assert "hidden" not in " ".join(read_data(tmp_path / "d.xlsx", ImportOptions(sheet="Plain")).notes)
+
+
+def test_merged_cells_of_an_ods_file_are_not_lost(tmp_path):
+    with zipfile.ZipFile(tmp_path / "d.ods", "w") as archive:
+        archive.writestr("content.xml", '<table:table-cell table:number-rows-spanned="12"/>')
+    with pytest.raises(InputError, match=r"d.ods has merged cells.*\.xlsx"):
+        read_data(tmp_path / "d.ods")
