@@ -67,12 +67,24 @@ def _pack_array(array: Any, between_pieces: Callable[[], None]) -> dict[str, Any
 
 
 def _unpack_array(packed: Any, between_pieces: Callable[[], None]) -> Any:
-    raw = bytearray()
-    for piece in packed["zlib_base64"]:
+    flat = np.empty(math.prod(packed["shape"]), np.dtype(packed["type"]).newbyteorder("<"))
+    raw = flat.view(np.uint8)
+    for start, piece in zip(range(0, len(raw), PIECE_BYTES), packed["zlib_base64"], strict=True):
         between_pieces()
         try:
-            raw += zlib.decompressobj().decompress(base64.b64decode(piece), PIECE_BYTES)
+            unpacked = zlib.decompressobj().decompress(base64.b64decode(piece), PIECE_BYTES)
         except zlib.error as error:
             raise ValueError(str(error)) from error
-    flat = np.frombuffer(raw, np.dtype(packed["type"]).newbyteorder("<"))
-    return (flat.cumsum(dtype=flat.dtype) if flat.dtype.kind in "iu" else flat).reshape(packed["shape"])
+        raw[start : start + PIECE_BYTES].data[:] = unpacked
+    if flat.dtype.kind in "iu":
+        np.cumsum(flat, dtype=flat.dtype, out=flat)
+    return flat.reshape(packed["shape"])
+
+
+def unpacked_bytes(packed: Any) -> int:
+    """Of all the arrays in it."""
+    if not isinstance(packed, dict):
+        return 0
+    if "zlib_base64" in packed and "shape" in packed:
+        return int(math.prod(map(int, packed["shape"])) * np.dtype(packed["type"]).itemsize)
+    return sum(map(unpacked_bytes, packed.values()))

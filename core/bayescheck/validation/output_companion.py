@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bayescheck.files.limits import MAX_COMPANION_BYTES, MAX_DATA_BYTES, check_size
-from bayescheck.files.packing import pack, unpack
+from bayescheck.files.limits import MAX_COMPANION_ARRAY_BYTES, MAX_COMPANION_BYTES
+from bayescheck.files.packing import pack, unpack, unpacked_bytes
 from bayescheck.progress import Progress
 from bayescheck.validation.output_layout import Block
 from bayescheck.validation.result import ClassResult, Run
@@ -19,12 +19,29 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
+class WrittenBlock:
+    """One class node's columns, which stand side by side as long as the file is not edited."""
+
+    node: str
+    states: tuple[str, ...]
+    start: int
+    has_actual: bool
+    state_values: tuple[float, ...] | None = None
+
+    @property
+    def block(self) -> Block:
+        end = self.start + len(self.states)
+        actual = end + 1 if self.has_actual else None
+        return Block(self.node, self.states, range(self.start, end), end, actual, self.state_values)
+
+
+@dataclass(frozen=True)
 class Companion:
     separator: str
     missing_markers: tuple[str, ...]
     columns: tuple[str, ...]
     """The data's own names, before any was marked as earlier."""
-    blocks: tuple[Block, ...]
+    blocks: tuple[WrittenBlock, ...]
     run: Run | None
     """When saved, without the tests' probabilities that the output file itself holds."""
 
@@ -66,22 +83,38 @@ def write_companion(companion: Companion, output: Path, path: Path, progress: Pr
             stream.write(piece)
 
 
-def read_companion(output: Path, progress: Progress) -> Companion | None:
-    """None if it is absent, damaged, of a later version, or was written with another file."""
+def read_companion(output: Path, notes: list[str], progress: Progress) -> Companion | None:
+    """None if it is absent, damaged, of a later version, or was written with another file.
+
+    Also if it is too large, which is added to `notes`.
+    """
     path = companion_path(output)
     try:
-        check_size(output, MAX_DATA_BYTES)
-        check_size(path, MAX_COMPANION_BYTES)
-        document = json.loads(path.read_bytes())
+        _check_limit(path.stat().st_size, MAX_COMPANION_BYTES, "bytes")
+        document = json.loads(path.read_text("utf-8-sig"))
         if (
             (document["format"], document["version"]) != (FORMAT, VERSION)
             or document["output_sha256"] != _file_hash(output, progress)
             or document["content_sha256"] != _content_hash(document["content"], progress)
         ):
             return None
+        _check_limit(unpacked_bytes(document["content"]), MAX_COMPANION_ARRAY_BYTES, "bytes when unpacked")
         return unpack(Companion, document["content"], lambda: progress(None, f"Reading {path.name}"))
+    except (_TooLarge, MemoryError) as error:
+        cause = error if isinstance(error, _TooLarge) else "there is not enough memory"
+        notes.append(f"The settings and folds in {path.name} were not read: {cause}.")
+        return None
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return None
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def _check_limit(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise _TooLarge(f"it has {count:,} {things}, and the limit is {limit:,}")
 
 
 def _file_hash(path: Path, progress: Progress) -> str:

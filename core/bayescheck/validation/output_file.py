@@ -9,14 +9,22 @@ import numpy as np
 from bayescheck.arrays import Floats, Ints
 from bayescheck.dataset import MISSING_MARKERS, Column, Dataset
 from bayescheck.errors import InputError
+from bayescheck.files.checks import listed
 from bayescheck.files.columns import MISSING_CELL
 from bayescheck.files.data import ImportOptions, check_text_suffix, header_of, open_table
+from bayescheck.files.limits import MAX_DATA_BYTES, check_size
 from bayescheck.files.saving import check_writable, opening, replacing
 from bayescheck.files.tables.builder import TableBuilder
 from bayescheck.files.tables.writer import write_text
 from bayescheck.progress import Progress, part, silent
 from bayescheck.records import MISSING
-from bayescheck.validation.output_companion import Companion, companion_path, read_companion, write_companion
+from bayescheck.validation.output_companion import (
+    Companion,
+    WrittenBlock,
+    companion_path,
+    read_companion,
+    write_companion,
+)
 from bayescheck.validation.output_layout import (
     ACTUAL,
     PREDICTED,
@@ -25,8 +33,10 @@ from bayescheck.validation.output_layout import (
     actual_in_data,
     distinct_names,
     find_blocks,
+    holds_states,
     is_prediction,
     probability_candidates,
+    with_actual,
 )
 from bayescheck.validation.result import ClassResult, Result
 
@@ -52,7 +62,7 @@ def write_output(result: Result, path: Path | str, progress: Progress = silent) 
         stands_alone = _data_tells_actual(outcome, data)
         if not stands_alone:
             added.append((node + ACTUAL, _state_column(outcome.states, outcome.actual)))
-        blocks.append(Block(node, outcome.states, start, not stands_alone, outcome.state_values))
+        blocks.append(WrittenBlock(node, outcome.states, start, not stands_alone, outcome.state_values))
     kept = zip(_names_beside(data, [name for name, _ in added]), data.columns, strict=True)
     companion = Companion(
         data.separator, data.missing_markers, tuple(data.by_name), tuple(blocks), result.run
@@ -65,11 +75,17 @@ def write_output(result: Result, path: Path | str, progress: Progress = silent) 
 def read_output(path: Path | str, progress: Progress = silent) -> Result:
     """Reopen an output file of BayesCheck or of GeNIe."""
     path = Path(path).absolute()
+    notes: list[str] = []
     with opening(path):
-        companion = read_companion(path, part(progress, 0, 0.1))
+        check_size(path, MAX_DATA_BYTES)
+        companion = read_companion(path, notes, part(progress, 0, 0.1))
         cells, blocks = _read_cells(path, companion, part(progress, 0.1, 1))
-    data = _own_data(cells, blocks, companion)
-    classes = {block.node: _class_result(block, cells, data, companion is not None) for block in blocks}
+        data = _own_data(cells, blocks, companion)
+        classes = {block.node: _class_result(block, cells, data, companion is not None) for block in blocks}
+    used = {cells.keys[block.predicted] for block in blocks}
+    if not companion and (others := [key for key in cells.keys if is_prediction(key) and key not in used]):
+        notes.append(f"Read as data, for want of probability columns that add up to 1: {listed(others)}.")
+    data = replace(data, notes=(*data.notes, *notes))
     return Result(data, classes, companion.run_with(classes) if companion else None, path, (path,))
 
 
@@ -87,6 +103,9 @@ def _spelled_states(states: tuple[str, ...], column: Column | None, records: int
 
 def _data_tells_actual(outcome: ClassResult, data: Dataset) -> bool:
     """Whether a reader with nothing but the data's columns finds this class's actual states."""
+    rivals = (c for c in data.columns if c.name.lower() == (outcome.node + ACTUAL).lower())
+    if any(holds_states(column, outcome.states) for column in rivals):
+        return False
     spelled = _spelled_states(outcome.states, data.by_name.get(outcome.node), len(data))
     try:
         return np.array_equal(spelled, outcome.actual) and np.array_equal(
@@ -100,8 +119,11 @@ def _data_tells_actual(outcome: ClassResult, data: Dataset) -> bool:
 def _names_beside(data: Dataset, added: list[str]) -> list[str]:
     """The data's column names, with those marked that a reader would take for this run's."""
     names = list(data.by_name)
-    candidates = probability_candidates(names)
-    taken = [*added, *(name for i, name in enumerate(names) if is_prediction(name) and i - 1 in candidates)]
+    taken = list(added)
+    for end, run in probability_candidates(names).items():
+        labels = tuple(names[position][len(names[end]) + 1 - len(PREDICTED) :] for position in run)
+        if end - 1 in run or holds_states(data.columns[end], labels):
+            taken.append(names[end])
     return distinct_names([*names, *taken])[: len(names)]
 
 
@@ -121,16 +143,19 @@ def _read_cells(path: Path, companion: Companion | None, progress: Progress) -> 
         return Cells(header.names, tuple(keys), data, table.numbers)
 
     if companion:
-        return read({i for block in companion.blocks for i in block.positions}), list(companion.blocks)
+        blocks = [written.block for written in companion.blocks]
+        return read({position for block in blocks for position in block.positions}), blocks
     candidates = probability_candidates(header.names)
-    blocks = find_blocks(cells := read(candidates)) if candidates else []
+    numeric = {position for run in candidates.values() for position in run}
+    blocks = find_blocks(cells := read(numeric), candidates) if candidates else []
     if not blocks:
         raise InputError(
             f"{path.name} is not a validation output file: it has no probability columns followed by a column "
             f"whose name ends in {PREDICTED}. Choose a file that Validate wrote, or open this one as data."
         )
     used = {position for block in blocks for position in block.positions}
-    return (cells if used == candidates else read(used)), blocks
+    cells = cells if used == numeric else read(used)
+    return cells, [with_actual(block, cells) for block in blocks]
 
 
 def _own_data(cells: Cells, blocks: list[Block], companion: Companion | None) -> Dataset:
@@ -138,7 +163,7 @@ def _own_data(cells: Cells, blocks: list[Block], companion: Companion | None) ->
     if companion:
         columns = tuple(replace(cells.column(i), name=name) for i, name in enumerate(companion.columns))
         return replace(cells.data, columns=columns, missing_markers=companion.missing_markers)
-    added = {cells.keys[block.predicted + step] for block in blocks for step in range(1 + block.has_actual)}
+    added = {cells.keys[at] for block in blocks for at in (block.predicted, block.actual) if at is not None}
     columns = tuple(column for column in cells.data.columns if column.name not in added)
     return replace(cells.data, columns=columns or cells.data.columns)
 
@@ -146,15 +171,11 @@ def _own_data(cells: Cells, blocks: list[Block], companion: Companion | None) ->
 def _class_result(block: Block, cells: Cells, data: Dataset, untouched: bool) -> ClassResult:
     probabilities = np.column_stack([cells.numbers[position] for position in block.positions])
     if untouched:
-        column = cells.column(block.predicted + 1) if block.has_actual else data.by_name.get(block.node)
+        column = data.by_name.get(block.node) if block.actual is None else cells.column(block.actual)
         actual = _spelled_states(block.states, column, len(data))
         predicted = _spelled_states(block.states, cells.column(block.predicted), len(data))
         return ClassResult(block.node, block.states, actual, predicted, probabilities, block.state_values)
-    actual = (
-        cells.states(block, block.predicted + 1)
-        if block.has_actual
-        else actual_in_data(block.node, block.states, data)
-    )
+    actual = _actual_states(block, cells, data)
     predicted = cells.states(block, block.predicted)
     impossible = ~(probabilities.sum(axis=1) > 0)
     if (lacking := (predicted == MISSING) & ~impossible).any():
@@ -164,3 +185,17 @@ def _class_result(block: Block, cells: Cells, data: Dataset, untouched: bool) ->
         )
     probabilities[impossible], predicted[impossible] = np.nan, MISSING
     return ClassResult(block.node, block.states, actual, predicted, probabilities)
+
+
+def _actual_states(block: Block, cells: Cells, data: Dataset) -> Ints:
+    if block.actual is None:
+        return actual_in_data(block.node, block.states, data)
+    actual = cells.states(block, block.actual)
+    if block.actual < block.positions[0] and block.node in data.by_name:
+        own = _spelled_states(block.states, data.by_name[block.node], len(data))
+        if (differs := (own != MISSING) & (own != actual)).any():
+            raise InputError(
+                f"{data.title}, {data.place(int(differs.argmax()))}: {block.node} and {block.node}{ACTUAL} differ. "
+                f"If the second holds the actual states, move it after {block.node}{PREDICTED}. If not, rename it."
+            )
+    return actual

@@ -1,7 +1,8 @@
 """Telling an output file's class columns from the data's, by their names and their contents."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,17 +28,10 @@ class Block:
 
     node: str
     states: tuple[str, ...]
-    start: int
-    has_actual: bool
+    positions: Sequence[int]
+    predicted: int
+    actual: int | None = None
     state_values: tuple[float, ...] | None = None
-
-    @property
-    def predicted(self) -> int:
-        return self.start + len(self.states)
-
-    @property
-    def positions(self) -> range:
-        return range(self.start, self.predicted)
 
 
 @dataclass(frozen=True)
@@ -73,21 +67,48 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     return distinct[::-1]
 
 
-def probability_candidates(names: Sequence[str]) -> set[int]:
-    """The columns that, going by names alone, could hold a class's probabilities."""
-    return {position for end in range(len(names)) for position in _run_before(names, end)}
+def probability_candidates(names: Sequence[str]) -> dict[int, list[int]]:
+    """For each X_predicted, the columns that by name alone could hold its probabilities, the likeliest first.
+
+    Of a class that was validated more than once, only the last counts.
+    """
+    ends = {
+        name[: 1 - len(PREDICTED)]: position for position, name in enumerate(names) if is_prediction(name)
+    }
+    found: dict[int, list[int]] = {end: [] for end in sorted(ends.values())}
+    actuals = {prefix.lower() + ACTUAL[1:]: end for prefix, end in ends.items()}
+    for position, name in enumerate(names):
+        if is_prediction(name) or position > actuals.get(name.lower(), position):
+            continue
+        for underscore in re.finditer("_", name):
+            if (end := ends.get(name[: underscore.end()])) is not None:
+                found[end].append(position)
+    return {end: sorted(run, key=lambda at: (at > end, abs(at - end))) for end, run in found.items() if run}
 
 
-def find_blocks(cells: Cells) -> list[Block]:
-    """In file order. Of a class that was validated more than once, the last block."""
-    blocks: dict[str, Block] = {}
-    limit = len(cells.names)
-    for end in reversed(range(limit)):
-        node = cells.names[end][: -len(PREDICTED)]
-        run = _run_before(cells.names, end)
-        if run and end < limit and node not in blocks and (block := _block(cells, node, run)):
-            blocks[node], limit = block, block.start
-    return list(reversed(blocks.values()))
+def find_blocks(cells: Cells, candidates: Mapping[int, list[int]]) -> list[Block]:
+    """In file order, and as yet without their actual states."""
+    blocks: list[Block] = []
+    taken: set[int] = set()
+    for end, run in sorted(candidates.items(), reverse=True):
+        if block := _block(cells, end, [position for position in run if position not in taken]):
+            blocks.append(block)
+            taken.update(block.positions)
+    return blocks[::-1]
+
+
+def with_actual(block: Block, cells: Cells) -> Block:
+    """X_actual may have been moved. Before the probabilities, it may also be a column of the data."""
+    name = (block.node + ACTUAL).lower()
+    for position in reversed(range(len(cells.names))):
+        if cells.names[position].lower() == name and position not in cells.numbers:
+            is_ours = position > block.positions[0] or holds_states(cells.column(position), block.states)
+            return replace(block, actual=position) if is_ours else block
+    return block
+
+
+def holds_states(column: Column, states: tuple[str, ...]) -> bool:
+    return not {state.casefold() for state in states}.isdisjoint(map(str.casefold, column.values))
 
 
 def actual_in_data(node: str, states: tuple[str, ...], data: Dataset) -> Ints:
@@ -110,55 +131,49 @@ def is_prediction(name: str) -> bool:
     return name.lower().endswith(PREDICTED) and len(name) > len(PREDICTED)
 
 
-def _run_before(names: Sequence[str], end: int) -> range:
-    """If the column at `end` is X_predicted: the columns right before it that start with X_."""
-    start = end
-    if is_prediction(names[end]):
-        prefix = names[end][: 1 - len(PREDICTED)]
-        while start and names[start - 1].startswith(prefix) and not _ends_block(names, start - 1):
-            start -= 1
-    return range(start, end)
-
-
-def _ends_block(names: Sequence[str], position: int) -> bool:
-    return is_prediction(names[position]) or (position > 0 and _is_actual(names, position))
-
-
-def _is_actual(names: Sequence[str], position: int) -> bool:
-    """Whether this is X_actual, right after X_predicted."""
-    before, name = names[position - 1].lower(), "".join(names[position : position + 1]).lower()
-    return is_prediction(before) and name == before.removesuffix(PREDICTED) + ACTUAL
-
-
-def _block(cells: Cells, node: str, run: range) -> Block | None:
-    """The last columns of the run that add up to one. None if these are columns of the data."""
-    labels = {position: cells.names[position].removeprefix(f"{node}_") for position in run}
-    total, errors = np.zeros(len(cells.data)), {}
-    gaps = np.isnan(cells.numbers[run[-1]])
-    for position in reversed(run):
+def _block(cells: Cells, end: int, run: list[int]) -> Block | None:
+    """The first columns of the run that add up to one. None if these are columns of the data."""
+    node = cells.names[end][: -len(PREDICTED)]
+    nearest = {cells.names[position].removeprefix(f"{node}_"): position for position in reversed(run)}
+    labels = {position: label for label, position in nearest.items()}
+    predictions = {value.casefold() for value in cells.column(end).values}
+    named = {position for position, label in labels.items() if label.casefold() in predictions}
+    run = [at for at in run if at in named or (at in labels and _holds_probabilities(cells.numbers[at]))]
+    if not run:
+        return None
+    total, errors = np.zeros(len(cells.data)), []
+    gaps = np.isnan(cells.numbers[run[0]])
+    for position in run:
         numbers = cells.numbers[position]
         total = total + np.where(np.isnan(numbers) != gaps, np.inf, np.where(numbers < 0, np.inf, numbers))
-        errors[position] = np.where(total == 0, 0, np.nan_to_num(np.abs(total - 1), posinf=np.inf))
-    worst = {position: float(error.max()) for position, error in errors.items()}
-    predictions = {value.casefold() for value in cells.column(run.stop).values}
-    named = {
-        label.casefold(): position for position, label in labels.items() if label.casefold() in predictions
-    }
-    starts = [position for position in run if position <= min(named.values(), default=run.stop)]
-    best = min(worst[position] for position in starts)
+        errors.append(np.where(total == 0, 0, np.nan_to_num(np.abs(total - 1), posinf=np.inf)))
+    worst = [float(error.max()) for error in errors]
+    lasts = range(max(map(run.index, named), default=0), len(run))
+    best = min(worst[last] for last in lasts)
     if best > SUM_TOLERANCE:
         if not named:
             return None
-        faulty = min((errors[position] > SUM_TOLERANCE for position in starts), key=np.count_nonzero)
+        faulty = min((errors[last] > SUM_TOLERANCE for last in lasts), key=np.count_nonzero)
         raise InputError(
             f"{cells.data.title}, {cells.data.place(int(faulty.argmax()))}: the probabilities of {node} are not "
-            "numbers that add up to 1. Correct them, or validate again."
+            f"numbers that add up to 1. Correct them, rename any added column that starts with {node}_, "
+            "or validate again."
         )
-    # A state that is never possible adds nothing to the sum, so the longest run that fits is taken.
-    start = min(position for position in starts if worst[position] <= best + ROUNDING)
-    states = tuple(labels[position] for position in range(start, run.stop))
+    fitting = [last for last in lasts if worst[last] <= best + ROUNDING]
+    last = fitting[0]
+    # A state that is never possible adds nothing to the sum, so neighbours that fit are taken too.
+    while last + 1 in fitting and abs(run[last + 1] - run[last]) == 1:
+        last += 1
+    positions = sorted(run[: last + 1])
+    states = tuple(labels[position] for position in positions)
     check_states(states, f"{cells.data.title}: the class {node}")
-    return Block(node, states, start, _is_actual(cells.names, run.stop + 1))
+    return Block(node, states, positions, end)
+
+
+def _holds_probabilities(numbers: Floats) -> bool:
+    """For the most part, so that one mistyped cell is a fault to report."""
+    fitting = np.count_nonzero((numbers >= 0) & (numbers <= 1 + SUM_TOLERANCE))
+    return bool(fitting * 2 >= np.count_nonzero(~np.isnan(numbers)) > 0)
 
 
 def _bare_node(node: str, states: tuple[str, ...]) -> Node:

@@ -210,3 +210,44 @@ def test_neither_file_goes_over_an_input(tmp_path, name):
     with pytest.raises(InputError, match="input"):
         write_output(replace(CASES["plain"], inputs=(tmp_path / name,)), tmp_path / "out.csv")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+def edited(tmp_path, result, edit):
+    write_output(result, tmp_path / "out.csv")
+    frame = pd.read_csv(tmp_path / "out.csv", dtype=str, keep_default_na=False)
+    return opened(tmp_path, edit(frame).to_csv(index=False))
+
+
+@pytest.mark.parametrize("name", ["states swapped by the user", "the longer name first, with actual"])
+@pytest.mark.parametrize(("column", "value"), [("max", 1), ("Risk_correct", "TRUE"), ("Risk_note", "")])
+def test_a_column_inserted_anywhere_changes_nothing(tmp_path, name, column, value):
+    write_output(CASES[name], tmp_path / "out.csv")
+    names = header(tmp_path / "out.csv")
+    for at in range(len(names) + 1):
+        order = [*names[:at], column, *names[at:]]
+        result = edited(
+            tmp_path, CASES[name], lambda frame, order=order: frame.assign(**{column: value})[order]
+        )
+        assert_equal(as_plain(result.classes), as_plain(CASES[name].classes))
+
+
+@pytest.mark.parametrize("moved", ["Risk_predicted", "Risk_actual", "Risk_high"])
+def test_a_column_moved_to_the_front_changes_nothing(tmp_path, moved):
+    case = CASES["spelled otherwise"]
+    result = edited(tmp_path, case, lambda frame: frame[[moved, *frame.columns.drop(moved)]])
+    assert_equal(as_plain(result.classes), as_plain(case.classes))
+
+
+@pytest.mark.parametrize("values", [("low", "low", "high"), (17, 3, 5)])
+def test_the_datas_own_column_called_actual_is_not_scored(tmp_path, values):
+    case = result_of({**SPELLED, "Risk_actual": values}, RISK)
+    assert_equal(as_plain(edited(tmp_path, case, lambda frame: frame).classes), as_plain(case.classes))
+
+
+def test_what_cannot_be_placed_is_said(tmp_path):
+    result = opened(tmp_path, "C,C_a,C_b,C_predicted,D_predicted\na,1,0,a,x\nb,0,1,b,y\n")
+    assert list(result.classes) == ["C"] and "D_predicted" in result.data.notes[0]
+    with pytest.raises(InputError, match="line 2: C and C_actual differ"):
+        opened(tmp_path, "C_actual,C,C_a,C_b,C_predicted\nb,a,1,0,a\nb,b,0,1,b\n")
+    with pytest.raises(InputError, match="rename any added column that starts with C_"):
+        opened(tmp_path, "C,C_a,C_b,C_max,C_predicted\na,0.8,0.2,0.8,a\nb,0.4,0.6,0.6,b\n")
