@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:  # These import numpy, which must wait until the window shows.
     from bayescheck.dataset import Dataset
-    from bayescheck.files.data import ImportOptions
     from bayescheck.network import Network
 
 
@@ -26,7 +25,6 @@ class NetworkDocument:
 class DataDocument:
     data: "Dataset"
     title: str
-    options: "ImportOptions | None" = None
 
     @property
     def path(self) -> Path | None:
@@ -88,7 +86,7 @@ class Workspace:
         if isinstance(document, NetworkDocument):
             document.network = replace(document.network, path=path)
         else:
-            document.data, document.options = replace(document.data, path=path, lines=None), None
+            document.data = replace(document.data, path=path, lines=None)
         document.title = path.name
         self.make_current(document)
 

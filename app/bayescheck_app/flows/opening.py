@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -84,7 +85,7 @@ def change_import_options(context: Context) -> None:
         return
     if document.path is None:
         show_error(context.window, "These records were not read from a file, so they have no import options.")
-    elif options := _ask_options(context, document.path, document.options):
+    elif options := _ask_options(context, document.path, None):
         _open(context, document.path, options)
 
 
@@ -92,8 +93,6 @@ def _open(context: Context, path: Path, options: "ImportOptions | None" = None) 
     earlier = context.workspace.at(path)
     if earlier and not may_discard_updates(context, earlier):
         return None
-    if options is None and isinstance(earlier, DataDocument):
-        options = earlier.options
     while True:
         outcome = run_job(context.window, f"Opening {path.name}", partial(_read, path, options))
         if not isinstance(outcome, InputError):
@@ -116,21 +115,31 @@ def _read(path: Path, options: "ImportOptions | None", progress: Progress) -> Do
 
     if path.suffix.lower() in NETWORK_SUFFIXES:
         load("bayescheck_app.graph.page")
-        return NetworkDocument(read_network(path, progress), path.name)
+        network = read_network(path, progress)
+        load("bayescheck_app.graph.drawing").drawing_of(network)
+        return NetworkDocument(network, path.name)
     load("bayescheck_app.data_view.view")
     load("bayescheck.files.data")
+    memory = load("bayescheck_app.import_options.memory")
     from bayescheck.files.data import read_data
 
+    recalled = None if options else memory.last_options(path)
     try:
-        return DataDocument(read_data(path, options, progress), path.name, options)
+        data = read_data(path, options or recalled, progress)
     except InputError as error:
         if isinstance(error.__cause__, OSError):
             raise
         return error
+    if options:
+        memory.keep_options(path, options)
+    if recalled:
+        data = replace(data, notes=("Read with the import options last chosen for this file.", *data.notes))
+    return DataDocument(data, path.name)
 
 
 def _ask_options(context: Context, path: Path, options: "ImportOptions | None") -> "ImportOptions | None":
     from bayescheck.files.data import ImportOptions
     from bayescheck_app.import_options.dialog import ask_import_options
+    from bayescheck_app.import_options.memory import last_options
 
-    return ask_import_options(context.window, path, options or ImportOptions())
+    return ask_import_options(context.window, path, options or last_options(path) or ImportOptions())

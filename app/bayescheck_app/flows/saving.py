@@ -21,8 +21,10 @@ def save_current(context: Context) -> None:
 
 
 def save_document(context: Context, document: Document) -> bool:
-    from bayescheck.files.data import write_data
+    from bayescheck.dataset import MISSING_MARKERS
+    from bayescheck.files.data import ImportOptions, write_data
     from bayescheck.files.networks import NETWORK_SUFFIXES, write_network
+    from bayescheck_app.import_options.memory import keep_options
 
     stem = document.path.stem if document.path else re.sub(r"\W+", "_", document.title).strip("_")
     if isinstance(document, NetworkDocument):
@@ -43,6 +45,9 @@ def save_document(context: Context, document: Document) -> bool:
         else:
             # Its own file may hold more than was read from it, such as a title or other sheets.
             write_data(document.data, target, progress, inputs=context.workspace.paths)
+            # The copy is plain text, in which the same markers stand for missing cells.
+            own = document.data.missing_markers
+            keep_options(target, ImportOptions(missing_markers=None if own == MISSING_MARKERS else own[1:]))
         return True
 
     if not run_job(context.window, f"Saving {path.name}", partial(write, path), saving=True):

@@ -15,6 +15,8 @@ from bayescheck_app.graph.items import LEGIBLE_ZOOM, NodeItem
 
 _WIDTH, _TITLE, _ROW, _EDGE = 200.0, 24.0, 18.0, 7.0
 _NAME_WIDTH, _BAR_WIDTH = 92.0, 44.0
+MONITOR_RADIUS = 6.0
+_SMALLEST_ZOOM_FOR_BARS = 0.1
 _MOST_ROWS = 64
 _EVIDENCE_GREEN = QColor("#2e9e62")
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
@@ -48,6 +50,7 @@ class _Row(NamedTuple):
 class MonitorItem(NodeItem):
     def __init__(self, node: Node, box: QRectF) -> None:
         super().__init__(node, box)
+        self.radius = MONITOR_RADIUS
         self.states = node.states
         self.probabilities: list[float] = []
         self.finding: Finding | None = None
@@ -55,10 +58,6 @@ class MonitorItem(NodeItem):
         self._own_tip = self.toolTip()
         self.setAcceptHoverEvents(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    @property
-    def radius(self) -> float:
-        return 6.0
 
     def show_posterior(self, probabilities: list[float], finding: Finding | None) -> None:
         self.probabilities, self.finding = probabilities, finding
@@ -86,6 +85,8 @@ class MonitorItem(NodeItem):
         painter.setPen(QPen(theme.accent, 3) if self.isSelected() else outline)
         painter.setBrush(theme.surface)
         painter.drawRoundedRect(box, self.radius, self.radius)
+        if (zoom := painter.worldTransform().m11()) < _SMALLEST_ZOOM_FOR_BARS:
+            return
         painter.fillRect(QRectF(box.left() + 1, box.top() + _TITLE, _WIDTH - 2, 1), theme.border)
         if self._hovered is not None:
             painter.fillRect(self.row(self._hovered), theme.selection)
@@ -93,7 +94,7 @@ class MonitorItem(NodeItem):
         for row, probability in zip(self._rows, self.probabilities, strict=False):
             painter.fillRect(row.track, theme.hover)
             painter.fillRect(row.track.adjusted(0, 0, _BAR_WIDTH * (probability - 1), 0), colour)
-        if painter.worldTransform().m11() >= LEGIBLE_ZOOM:
+        if zoom >= LEGIBLE_ZOOM:
             self._write(painter, theme)
 
     def _write(self, painter: QPainter, theme: Colours) -> None:

@@ -19,16 +19,18 @@ from PySide6.QtWidgets import (
 from bayescheck.arrays import Floats
 from bayescheck.evidence.kinds import Scenario
 from bayescheck.network import Network
+from bayescheck_app.common.jobs import run_job
 from bayescheck_app.common.loading import load_behind_window
 from bayescheck_app.common.messages import plain_label
 from bayescheck_app.common.theme import icon, set_role
+from bayescheck_app.graph.drawing import drawing_of
 from bayescheck_app.graph.evidence_bar import EvidenceBar
 from bayescheck_app.graph.view import ZOOM_STEP, GraphView
 
 if TYPE_CHECKING:  # It imports numba, which a look at the graph must not wait for.
     from bayescheck_app.monitors.controller import Monitors
 
-_READABLE_ZOOM = 0.75
+_READABLE_MONITORS, _READABLE_NAMES = 0.75, 0.6
 
 
 class NetworkPage(QWidget):
@@ -90,13 +92,14 @@ class NetworkPage(QWidget):
         self.graph.show_monitors(posteriors, findings)
 
     def show_panel(self, panel: QWidget, share: float) -> None:
-        """Under the graph, with this share of the height. Monitors that could be read stay so, and scroll."""
-        readable, height = min(self.graph.zoom, _READABLE_ZOOM), self._splitter.height()
+        """Under the graph, with this share of the height. Text that could be read stays so, and scrolls."""
+        wanted = _READABLE_MONITORS if self.monitors_box.isChecked() else _READABLE_NAMES
+        readable, height = min(self.graph.zoom, wanted), self._splitter.height()
         if self._splitter.indexOf(panel) < 0:
             self._splitter.addWidget(panel)
         panel.show()
         self._splitter.setSizes([round(height * (1 - share)), round(height * share)])
-        if self.monitors_box.isChecked() and self.graph.zoom < readable:
+        if self.graph.zoom < readable:
             self.graph.zoom_by(readable / self.graph.zoom)
 
     def show_table(self, node_id: str | None) -> None:
@@ -160,7 +163,9 @@ class NetworkPage(QWidget):
             self.graph.go_to(self._ids[min(fitting, key=len)])
 
     def _rearrange(self, automatic: bool) -> None:
-        self.graph.arrange(use_file_positions=not automatic)
+        graph, monitors = self.graph, self.graph.monitors
+        run_job(self, "Laying out the graph", lambda _: drawing_of(graph.network, not automatic, monitors))
+        graph.arrange(use_file_positions=not automatic)
 
     def _zoom_in(self) -> None:
         self.graph.zoom_by(ZOOM_STEP)

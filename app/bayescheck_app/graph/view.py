@@ -1,8 +1,9 @@
 """The graph, with zoom and pan."""
 
 from collections.abc import Mapping
+from itertools import starmap
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -18,14 +19,15 @@ from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsVie
 from bayescheck.arrays import Floats
 from bayescheck.evidence.kinds import Scenario
 from bayescheck.network import Network
-from bayescheck_app.graph.items import ArcItem, NodeItem, PanelItem
-from bayescheck_app.graph.monitor_item import MonitorItem, monitor_size
-from bayescheck_app.graph.placement import Placement, drawn_nodes, place
+from bayescheck_app.graph.arcs import ArcsItem
+from bayescheck_app.graph.drawing import drawing_of
+from bayescheck_app.graph.items import NodeItem, PanelItem
+from bayescheck_app.graph.monitor_item import MonitorItem
+from bayescheck_app.graph.placement import Placement, drawn_nodes
 
 ZOOM_STEP = 1.25
 _LEAST_ZOOM, _MOST_ZOOM, _MOST_FITTED_ZOOM = 0.01, 4.0, 1.25
 _LEAST_READABLE_ZOOM = 0.5
-_ARCS_AT_ONCE = 300
 
 
 class GraphView(QGraphicsView):
@@ -42,13 +44,10 @@ class GraphView(QGraphicsView):
         super().__init__()
         self.network = network
         self.nodes: dict[str, NodeItem] = {}
-        self._fitted = self._use_file_positions = True
+        self._fitted = self.use_file_positions = True
         self._posteriors: Mapping[str, Floats] = {}
         self._findings: Scenario = ()
         self._pressed_at: QPoint | None = None
-        self._arcs_to_add: list[tuple[str, str]] = []
-        self._more_arcs = QTimer(self, singleShot=True, interval=1)
-        self._more_arcs.timeout.connect(self._add_arcs)
         self.setScene(QGraphicsScene(self))
         self.setAccessibleName(f"Graph of {network.title}")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -59,7 +58,7 @@ class GraphView(QGraphicsView):
         self.placement = self.arrange(use_file_positions=True)
 
     def arrange(self, use_file_positions: bool) -> Placement:
-        self._use_file_positions = use_file_positions
+        self.use_file_positions = use_file_positions
         self._draw()
         self.fit()
         return self.placement
@@ -79,6 +78,10 @@ class GraphView(QGraphicsView):
             self.fit()
 
     @property
+    def monitors(self) -> frozenset[str]:
+        return frozenset(self._posteriors)
+
+    @property
     def selected(self) -> str | None:
         """Never a utility node, which has neither states nor probabilities."""
         return next((node for node in self.network.index if self.nodes[node].isSelected()), None)
@@ -96,36 +99,17 @@ class GraphView(QGraphicsView):
 
     def _draw(self) -> None:
         """Afresh, with new items."""
-        sizes = {node: monitor_size(self.network[node]) for node in self._posteriors}
-        self.placement = placement = place(self.network, self._use_file_positions, sizes)
-        scene = self.scene()
+        self.placement, arcs = drawing_of(self.network, self.use_file_positions, self._posteriors)
+        boxes, scene = self.placement.boxes, self.scene()
         scene.clear()
-        self.nodes = {node: MonitorItem(self.network[node], placement.boxes[node]) for node in sizes}
+        self.nodes = {node: MonitorItem(self.network[node], boxes[node]) for node in self._posteriors}
         for node in drawn_nodes(self.network):
-            if node.id not in sizes:
-                self.nodes[node.id] = NodeItem(node, placement.boxes[node.id])
+            if node.id not in self.nodes:
+                self.nodes[node.id] = NodeItem(node, boxes[node.id])
         self._fill_monitors()
-        for title, frame in placement.panels:
-            scene.addItem(PanelItem(title, frame))
-        for child in self.nodes.values():
-            scene.addItem(child)
-        self._arcs_to_add = [
-            (parent, child)
-            for child, item in self.nodes.items()
-            for parent in item.node.parents
-            if parent in self.nodes
-        ]
-        self._add_arcs()
+        for item in (*starmap(PanelItem, self.placement.panels), ArcsItem(arcs), *self.nodes.values()):
+            scene.addItem(item)
         scene.setSceneRect(scene.itemsBoundingRect().adjusted(-24, -24, 24, 24))
-
-    def _add_arcs(self) -> None:
-        """A few hundred at a time, so that a large graph does not hold up the window."""
-        now, self._arcs_to_add = self._arcs_to_add[:_ARCS_AT_ONCE], self._arcs_to_add[_ARCS_AT_ONCE:]
-        for parent, child in now:
-            bowed = self.placement.runs_through_a_node(parent, child)
-            self.scene().addItem(ArcItem(self.nodes[parent], self.nodes[child], bowed))
-        if self._arcs_to_add:
-            self._more_arcs.start()
 
     @property
     def zoom(self) -> float:

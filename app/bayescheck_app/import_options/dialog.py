@@ -113,7 +113,7 @@ class ImportOptionsDialog(QDialog):
 
     def _add_header_row(self, chosen: int | None) -> None:
         self.header = QComboBox()
-        for text, value in (("Automatic", None), ("On the line given below", 1), ("None", 0)):
+        for text, value in (("Automatic", None), ("Chosen below", 1), ("None", 0)):
             self.header.addItem(text, value)
         self.header.setCurrentIndex(0 if chosen is None else 1 if chosen else 2)
         self.header.currentIndexChanged.connect(self._changed)
@@ -121,7 +121,7 @@ class ImportOptionsDialog(QDialog):
         self.line.setKeyboardTracking(False)
         self.line.valueChanged.connect(self._line_chosen)
         _add_row(self._header_form, "Header &row:", self.header)
-        _add_row(self._header_form, "Header &line:", self.line)
+        _add_row(self._header_form, "On &line:", self.line)
 
     def _line_chosen(self) -> None:
         self.header.setCurrentIndex(1)

@@ -15,6 +15,7 @@ from bayescheck.network import Node
 from bayescheck.progress import Progress
 from bayescheck_app.common.kernel import run_kernel_job
 from bayescheck_app.common.messages import show_error, without_mnemonic
+from bayescheck_app.graph.drawing import drawing_of
 from bayescheck_app.graph.page import NetworkPage
 from bayescheck_app.monitors.evidence_dialog import EvidenceDialog
 
@@ -111,11 +112,12 @@ class Monitors(QObject):
         return self._change(change)
 
     def _change(self, change: Callable[[Case, Progress], Case]) -> bool:
-        case = run_kernel_job(
-            self.page,
-            "Updating the monitors",
-            lambda progress: change(self._case or Case.of(self.network), progress),
-        )
+        def work(progress: Progress) -> Case:
+            changed = change(self._case or Case.of(self.network), progress)
+            drawing_of(self.network, self.page.graph.use_file_positions, changed.posteriors)
+            return changed
+
+        case = run_kernel_job(self.page, "Updating the monitors", work)
         self._case = case or self._case
         lines = [self._notation.write(finding, 4) for finding in self.findings]
         self.page.show_case(self._case.posteriors if self._case else {}, self.findings, lines)

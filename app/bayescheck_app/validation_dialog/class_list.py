@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGroupBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QVBoxLayout
 
 from bayescheck.network import NodeKind
+from bayescheck.phrases import joined
 from bayescheck.records import Records
 from bayescheck_app.common.messages import plain_label, plain_tooltip
 from bayescheck_app.common.theme import colours, icon, set_role
@@ -30,6 +31,7 @@ class ClassList(QGroupBox):
         self.list = QListWidget()
         self.list.setAccessibleName("Class nodes")
         self.list.setSpacing(1)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._count = set_role(plain_label(), "muted")
         self._count.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -101,7 +103,11 @@ class ClassList(QGroupBox):
 
     def _show_count(self) -> None:
         """Ticks can be out of sight, and each one takes a node out of the evidence."""
-        count = f"{len(self.chosen):,} chosen: {', '.join(self.chosen)}"
-        self._count.setToolTip(plain_tooltip(count))
-        count = self.fontMetrics().elidedText(count, Qt.TextElideMode.ElideRight, _NARROWEST - 24)
-        self._count.setText(count if self.chosen else "Tick the nodes to predict")
+        self._count.setToolTip(plain_tooltip(", ".join(self.chosen)))
+        texts = (
+            f"{len(self.chosen):,} chosen: {joined(self.chosen[:n], len(self.chosen))}" for n in (3, 2, 1)
+        )
+        fitting = (text for text in texts if self.fontMetrics().horizontalAdvance(text) < _NARROWEST - 24)
+        self._count.setText(
+            next(fitting, f"{len(self.chosen):,} chosen") if self.chosen else "Tick the nodes to predict"
+        )

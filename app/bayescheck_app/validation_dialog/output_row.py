@@ -22,6 +22,7 @@ class OutputRow(QWidget):
         self.field = QLineEdit(
             placeholderText="Optional: the records with their probabilities and predictions"
         )
+        self.field.editingFinished.connect(self._show_whole_path)
         browse = QPushButton("Bro&wse…", autoDefault=False)
         browse.clicked.connect(self._browse)
         layout = QHBoxLayout(self)
@@ -30,9 +31,14 @@ class OutputRow(QWidget):
             layout.addWidget(widget)
 
     def path(self) -> Path | None:
-        """A bare name goes beside the data. Windows puts quotes around a copied path."""
-        typed = self.field.text().strip().strip('"')
-        return self._folder / os.path.expanduser(typed) if typed else None  # noqa: PTH111 (Path's raises on ~draft)
+        """A bare name goes beside the data, as a .csv file. Windows puts quotes around a copied path."""
+        if not (typed := self.field.text().strip().strip('"')):
+            return None
+        path = self._folder / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on ~draft)
+        return path if path.suffix or os.path.isdir(path) else path.with_name(f"{path.name}.csv")  # noqa: PTH112
+
+    def _show_whole_path(self) -> None:
+        self.field.setText(str(self.path() or ""))
 
     def confirm_replacing(self) -> bool:
         """A name that was typed has not been through the file chooser's question."""

@@ -10,7 +10,6 @@ from bayescheck.files.networks import read_network
 from bayescheck.network import Appearance, Network, Node
 from bayescheck_app.graph.page import NetworkPage
 from bayescheck_app.graph.placement import place
-from bayescheck_app.graph.view import GraphView
 from tests.app.user import press, visible_text
 from tests.reference import reference
 
@@ -131,14 +130,16 @@ def test_a_thousand_nodes_fit_and_one_can_be_found(qtbot):
     assert len(in_view()) == 1000
 
 
-def test_a_large_graph_shows_at_once_and_then_gets_all_its_arcs(qtbot):
-    network = read_network(reference("large/Link.xdsl"))
-    view = GraphView(network)
-    qtbot.addWidget(view)
+def test_the_arcs_of_a_selected_node_stand_out(qtbot):
+    page = shown(qtbot, network_of({"a": [], "b": ["a"], "c": ["b"]}))
+    graph = page.graph
 
-    def arcs():
-        return sum(len(item.arcs) for item in view.nodes.values()) // 2
+    def colour_between(upper, lower):
+        middle = (graph.nodes[upper].box.center() + graph.nodes[lower].box.center()) / 2
+        return graph.viewport().grab().toImage().pixelColor(graph.mapFromScene(middle))
 
-    assert len(view.nodes) == 724 and 0 < arcs() < 1125
-    view.arrange(use_file_positions=False)
-    qtbot.waitUntil(lambda: arcs() == 1125)
+    plain = colour_between("a", "b")
+    assert plain != graph.viewport().grab().toImage().pixelColor(1, 1)
+    at = graph.mapFromScene(graph.nodes["a"].box.center())
+    qtbot.mouseClick(graph.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    assert colour_between("a", "b") != plain == colour_between("b", "c")

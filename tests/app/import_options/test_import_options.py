@@ -37,7 +37,7 @@ def test_a_file_that_failed_is_put_right(user, tmp_path):
         choose(dialog, "Encoding:", "Western European (DOS)")
         assert "has no header" in visible_text(dialog)
         assert not button(dialog, "OK").isEnabled()
-        choose(dialog, "Header row:", "On the line given below")
+        choose(dialog, "Header row:", "Chosen below")
         type_into(field(dialog, "Missing markers:"), "-999, ?")
         assert shown(dialog.grid) == [["2019", "2020"], ["é", "missing"]]
         press(dialog, "OK")

@@ -8,7 +8,7 @@ from bayescheck.files.example import example_paths
 from bayescheck_app.import_options.dialog import ImportOptionsDialog
 from bayescheck_app.match_dialog.dialog import MatchDialog
 from tests.app.steps import open_copy_of_example, open_files, tab_titles
-from tests.app.user import button, field, menu, press, visible_text
+from tests.app.user import button, field, menu, press, type_into, visible_text
 
 EXAMPLE = ["HeartDisease.xdsl", "synthetic_patients.csv"]
 
@@ -71,7 +71,7 @@ def test_a_data_error_leads_to_the_import_options(main_window, user, qtbot, tmp_
     (tmp_path / "twice.csv").write_text("a,a\nx,y\nyes,no\nno,no\n")
 
     def take_the_second_line(dialog):
-        field(dialog, "Header line:").setValue(2)
+        field(dialog, "On line:").setValue(2)
         qtbot.waitUntil(button(dialog, "OK").isEnabled)
         press(dialog, "OK")
 
@@ -81,6 +81,26 @@ def test_a_data_error_leads_to_the_import_options(main_window, user, qtbot, tmp_
     menu(main_window, "File", "Open…")
     user.check()
     assert "2 records" in visible_text(main_window)
+
+
+def test_a_missing_marker_stays_with_its_file_and_with_a_saved_copy(main_window, user, tmp_path):
+    (tmp_path / "survey.csv").write_text("Nitrate,Site\n-999,a\n1.5,b\n")
+    open_files(main_window, user, tmp_path / "survey.csv")
+    assert "no missing cells" in visible_text(main_window)
+
+    def mark(dialog):
+        type_into(field(dialog, "Missing markers:"), "-999")
+        press(dialog, "OK")
+
+    user.will(ImportOptionsDialog, mark)
+    press(main_window, "Import Options…")
+    user.will_choose_file(tmp_path / "copy.csv")
+    menu(main_window, "File", "Save As…")
+    for name in ("survey.csv", "copy.csv"):
+        menu(main_window, "File", "Close")
+        open_files(main_window, user, tmp_path / name)
+        assert "1 missing cell" in visible_text(main_window)
+        assert "import options last chosen" in visible_text(main_window)
 
 
 def test_validate_asks_for_the_file_that_is_missing(main_window, user, tmp_path):

@@ -1,8 +1,10 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from bayescheck.dataset import Column, Dataset
@@ -193,3 +195,11 @@ def test_it_can_be_reused_for_comparisons(show):
     assert dialog.windowTitle() == "Compare"
     assert "Two networks" in visible_text(dialog) and "utput file" not in visible_text(dialog)
     assert dialog.classes.list.count() == 1
+
+
+def test_a_bare_output_name_is_completed_in_sight(show):
+    dialog = show()
+    output = field(dialog, "Output file:")
+    type_into(output, "results")
+    QTest.keyClick(output, Qt.Key.Key_Tab)
+    assert Path(output.text()).is_absolute() and Path(output.text()).name == "results.csv"
