@@ -84,10 +84,10 @@ def _status(pair: Pair, matching: Matching) -> str:
         return f"{describe.counted(len(pair.unmatched), 'value')} to match"
     if pair.doubt:
         return "Check the column"
-    if pair.bins:
-        return "Check the cut points" if pair.bins.doubt else "By cut points"
     if pair.needs_attention:
-        return "Check the values"
+        return "Check the cut points" if pair.bins and pair.bins.doubt else "Check the values"
+    if pair.bins:
+        return "By cut points"
     return "By display name" if pair.column.name == pair.node.label != pair.node.id else ""
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import bayescheck
 from bayescheck.errors import InputError
-from bayescheck.matching import edits
+from bayescheck.matching import edits, listing
 from bayescheck.matching.cut_preview import CutPreview
 from bayescheck.matching.document import to_document
 from bayescheck.matching.encode import encode
@@ -118,6 +118,7 @@ def test_a_code_can_be_kept_or_declared_missing():
     model, cases = case(AGE, [*AGES, 999])
     assert states(model, cases, {"nodes": {"N": {"values": {"999": None}}}})[-1] == -1
     assert states(model, cases, {"nodes": {"N": {"values": {"999": "old"}}}})[-1] == 2
+    assert listing.variables(prematch(model, cases)).middle[0].cells[-1] == "Check the values"
     kept = edits.unmatch_values(prematch(model, cases), "N", ["999"])
     for given in (kept, to_document(kept), edits.set_bins(kept, "N", Bins((30.0, 60.0)))):
         assert states(model, cases, given)[-1] == 2
