@@ -94,6 +94,7 @@ def test_a_missing_marker_stays_with_its_file_and_with_a_saved_copy(main_window,
 
     user.will(ImportOptionsDialog, mark)
     press(main_window, "Import Options…")
+    QApplication.processEvents()
     user.will_choose_file(tmp_path / "copy.csv")
     menu(main_window, "File", "Save As…")
     for name in ("survey.csv", "copy.csv"):

@@ -200,6 +200,9 @@ def test_it_can_be_reused_for_comparisons(show):
 def test_a_bare_output_name_is_completed_in_sight(show):
     dialog = show()
     output = field(dialog, "Output file:")
+    dialog.activateWindow()
+    assert QTest.qWaitForWindowActive(dialog)
+    output.setFocus()
     type_into(output, "results")
     QTest.keyClick(output, Qt.Key.Key_Tab)
     assert Path(output.text()).is_absolute() and Path(output.text()).name == "results.csv"
