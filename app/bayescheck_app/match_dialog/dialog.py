@@ -30,7 +30,6 @@ from bayescheck_app.match_dialog.board import Board, Pane
 from bayescheck_app.match_dialog.buttons import add_button, add_ok_and_cancel
 from bayescheck_app.match_dialog.fixed import FixedNodesDialog, gate_note
 from bayescheck_app.match_dialog.lists import RECORDS, RowList
-from bayescheck_app.match_dialog.memory import keep_matching, last_matching
 
 _FILES = "Matching files (*.json);;All files (*)"
 _WORKING = "Matching the network and the data"
@@ -55,7 +54,7 @@ def ask_matching(
 
     def prepare(progress: Progress) -> tuple[Matching, remembered.Recalled | None]:
         proposed = prematch(network, data, progress)
-        last = last_matching(folder, proposed)
+        last = remembered.recall(folder, proposed)
         listing.variables(last.matching if last else proposed)  # Fills the pairs' caches off the UI thread.
         return proposed, last
 
@@ -69,7 +68,7 @@ def ask_matching(
     dialog.deleteLater()
     if not accepted:
         return None
-    run_job(parent, _WORKING, lambda _: keep_matching(folder, choice.matching, proposed))
+    run_job(parent, _WORKING, lambda _: remembered.remember(folder, choice.matching, proposed))
     return choice
 
 

@@ -9,6 +9,7 @@ from bayescheck.matching import cuts, dates
 from bayescheck.matching.cautions import count_columns
 from bayescheck.matching.model import UNMATCHED, Grade, Matching, Pair
 from bayescheck.matching.numbers import numbers_in
+from bayescheck.matching.values import match_values
 from bayescheck.records import MISSING
 
 LONGEST_VALUE = 60
@@ -134,7 +135,7 @@ def _differences(pair: Pair, matching: Matching) -> list[str]:
 
 def notes(matching: Matching) -> tuple[str, ...]:
     """What the results must say of the matching."""
-    close, missing, cut = [], [], []
+    close, missing, cut, by_hand = [], [], [], []
     for pair in matching.ordered_pairs:
         if pair.grade is Grade.CLOSE:
             close.append(f"{pair.node.id}: {' and '.join(guesses(pair))}")
@@ -144,6 +145,8 @@ def notes(matching: Matching) -> tuple[str, ...]:
             and list(pair.bins.cuts) != sorted(pair.node.intervals or ())[1:-1]
         ):
             cut.append(f"{pair.node.id}: {ranges(pair)}")
+        if recoded := _matched_by_hand(pair, matching):
+            by_hand.append(f"{pair.node.id}: {listed(recoded, 4)}")
         values = [value for value, target in pair.targets.items() if target.state == MISSING]
         if values := [value for value in values if value not in matching.data.missing_markers]:
             wanted = set(values)
@@ -151,9 +154,21 @@ def notes(matching: Matching) -> tuple[str, ...]:
             missing.append(
                 f"{listed(values, 4, quote=True)} in {pair.column.name} ({counted(cells, 'cell')})"
             )
-    kinds = (("Close matches accepted", close), ("Values set to missing", missing), ("Cut points", cut))
+    kinds = (
+        ("Close matches accepted", close),
+        ("Values matched by choice", by_hand),
+        ("Values set to missing", missing),
+        ("Cut points", cut),
+    )
     listings = (f"{kind}. {listed(items, 6, '; ')}." for kind, items in kinds if items)
     return (*left_out(matching), *listings, *_share_missing(matching))
+
+
+def _matched_by_hand(pair: Pair, matching: Matching) -> list[str]:
+    states = pair.node.states
+    sure = {v: t for v, t in pair.targets.items() if t.state >= 0 and not t.doubt and v != states[t.state]}
+    proposed = match_values(pair.node, pair.column, matching.data).targets if sure else {}
+    return [f"{quoted(v)} → {states[t.state]}" for v, t in sure.items() if proposed.get(v) != t]
 
 
 def _share_missing(matching: Matching) -> list[str]:

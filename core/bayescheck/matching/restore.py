@@ -172,7 +172,8 @@ class _Restoration:
 
     def _still_close(self, pair: Pair) -> Pair:
         named = ColumnSearch([pair.node], [pair.column], self._data).found.get(pair.node.id)
-        doubt = named[1] if named else "the names differ"
+        # A column that nothing would propose was chosen by a person, and is no guess.
+        doubt = named[1] if named else ""
         return replace(pair, doubt=doubt or ("" if pair.grade is Grade.CLOSE else "saved as close"))
 
     def _with_cuts(self, pair: Pair, entry: Entry, close: bool) -> Pair:

@@ -65,7 +65,17 @@ def unlikely_alone(node: Node, states: Sequence[int] | Ints, records: int) -> bo
     return len(states) < len(node.states) and share**records < CHANCE
 
 
-def in_another_unit(bins: Bins, numbers: Floats) -> Bins:
+def with_unit_checked(node: Node, bins: Bins, numbers: Floats, records: int) -> Bins:
+    """`numbers` are the distinct ones of so many records."""
+    reached, inside = bins.reached(numbers), numbers[bins.states_of(numbers) >= 0]
+    crowded = len(reached) == 1 and records >= CROWD and len(inside) > max(2, len(numbers) / 2)
+    if not (crowded and unlikely_alone(node, reached, records)):
+        return bins
+    converted = _in_another_unit(bins, inside)
+    return replace(converted, doubt="; ".join(filter(None, (bins.doubt, converted.doubt))))
+
+
+def _in_another_unit(bins: Bins, numbers: Floats) -> Bins:
     """For numbers that crowd one range: doubted bins, converted if a usual factor spreads them out."""
     crowded = "all the numbers fall into one interval"
     for factor in FACTORS:

@@ -88,9 +88,7 @@ def _into_intervals(pair: Pair, data: Dataset) -> Pair:
     numbers, records = _measurements(pair, bins)
     pair, distinct = _without_sentinels(pair, bins), _distinct(numbers)
     states, named = bins.states_of(numbers), codes.state_numbers(node)
-    reached, inside = bins.reached(numbers), numbers[states >= 0]
-    crowded = len(reached) == 1 and records >= suspects.CROWD and len(inside) > max(2, len(numbers) / 2)
-    unlikely = suspects.unlikely_alone(node, reached, records)
+    unlikely = suspects.unlikely_alone(node, bins.reached(numbers), records)
     if distinct and named.keys() >= distinct:
         if [named[number] for number in numbers.tolist()] != states.tolist():
             if _look_like_codes(node, numbers, bins):
@@ -103,8 +101,8 @@ def _into_intervals(pair: Pair, data: Dataset) -> Pair:
         bins = replace(
             bins, doubt="these few small integers all fall into one interval, so they may be codes"
         )
-    elif unlikely and crowded and not bins.doubt:
-        bins = suspects.in_another_unit(bins, inside)
+    elif not bins.doubt:
+        bins = suspects.with_unit_checked(node, bins, numbers, records)
     if (
         not bins.doubt
         and np.isin([low for low, high in pairwise(node.intervals) if low == high], numbers).any()
@@ -122,11 +120,11 @@ def _match_numbers(pair: Pair, data: Dataset, reading: Reading) -> Pair:
         return named
     if bins := bins_from_labels(node.states, reading.decimal):
         bins = _with_reading(bins, reading_of(column, data, bins))
-        numbers, _ = _measurements(pair, bins)
+        numbers, records = _measurements(pair, bins)
         pair = _without_sentinels(pair, bins)
         distinct = _distinct(numbers)
         if not (_look_like_codes(node, numbers, bins) and codes.by_position(node, distinct)):
-            return replace(pair, bins=bins)
+            return replace(pair, bins=suspects.with_unit_checked(node, bins, numbers, records))
     if len(named.targets) > len(pair.targets) or codes.state_numbers(node) or not distinct:
         return named
     if distinct <= {0, 1} and (truths := labels.states_for_one_and_zero(node)):

@@ -1,5 +1,6 @@
 """Finds each node's column: by identical names, then other spellings, then typos, then labels alone."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
@@ -21,6 +22,8 @@ MAX_TIED = 10
 """The values are consulted only where a node or column has at most this many candidates."""
 MAX_STRAYS = 0.25
 """The share of records with other labels that a column may have, and still be known by its labels."""
+_UNIT = re.compile(r"(?<=\S)\s*[(\[](°.|[mgsh]|[a-zµμ]{1,4}/[\w²³]{1,4})[)\]]$", re.IGNORECASE)
+"""Such as (°C) or [mg/L], whose single letters would otherwise tell names apart."""
 
 Scores = dict[tuple[int, int], float]
 
@@ -66,9 +69,13 @@ class ColumnSearch:
 
         names, headers = self._names(), [column.name for column in self._columns]
         scores: Scores = {}
-        for (name, n), candidates in zip(names, shortlist([name for name, _ in names], headers), strict=True):
-            for c in candidates:
-                if score := likeness(name, headers[c], short_forms=True):
+        spelt = list(
+            dict.fromkeys((c, text) for c, h in enumerate(headers) for text in (h, _UNIT.sub("", h)))
+        )
+        listed = shortlist([name for name, _ in names], [text for _, text in spelt])
+        for (name, n), candidates in zip(names, listed, strict=True):
+            for c, text in map(spelt.__getitem__, candidates):
+                if score := likeness(name, text, short_forms=True):
                     scores[n, c] = max(score, scores.get((n, c), 0))
         spellings = Spellings(names)
         for c, header in enumerate(headers):

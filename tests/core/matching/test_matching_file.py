@@ -267,6 +267,28 @@ def test_the_last_matching_is_rechecked_against_changed_files(tmp_path):
     assert remembered.recall(tmp_path, proposed) is None
 
 
+def test_an_updated_network_is_offered_its_originals_matching_of_a_file_read_again(tmp_path):
+    model, cases = replace(NETWORK, path=tmp_path / "m.xdsl"), replace(DATA, path=tmp_path / "d.csv")
+    remembered.remember(tmp_path, propose(model, cases, {"nodes": BY_HAND}), prematch(model, cases))
+    last = remembered.recall(tmp_path, prematch(model.with_tables({}), data(CELLS, path=cases.path)))
+    assert last.matching.pairs["Score"].bins.cuts == (5,)
+
+
+def test_the_notes_tell_what_was_chosen_from_what_was_guessed():
+    model, cases = network(node("Nitrate", "Scarce Plentiful")), data({"NO3": "<0.3 Plentifull Scarce"})
+    chosen = edits.match_variable(prematch(model, cases), "Nitrate", "NO3")
+    again = propose(model, cases, to_document(edits.match_to_state(chosen, "Nitrate", ["<0.3"], 0)))
+    guessed, by_choice = encode(model, cases, again).notes
+    assert "“Plentifull” → Plentiful" in guessed and "NO3" not in guessed
+    assert by_choice == "Values matched by choice. Nitrate: “<0.3” → Scarce."
+
+
+def test_fractions_meet_percentages_that_are_read_from_the_states_names():
+    model = network(node("Shade", "x0_30 x30_70 x70_100"))
+    cases = data({"Shade": " ".join(f"0.{n}" for n in range(10, 100, 3))})
+    assert set(encode(model, cases, prematch(model, cases)).codes[0]) == {0, 1, 2}
+
+
 def test_match_from_python(path):
     import pandas as pd
 

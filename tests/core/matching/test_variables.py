@@ -72,6 +72,8 @@ def test_another_spelling_is_exact(node_id, name):
         ("Allergy", "Allergies"),
         ("BloodPressure", "bloodpresure"),
         ("Age", "Age (years)"),
+        ("WaterTemp", "Water temp (°C)"),
+        ("Oxygen", "Oxygen [mg/L]"),
         ("Age", "age_group"),
         ("Symptom01", "Symptom1"),
         ("HistoryOfStroke", "stroke_history"),
