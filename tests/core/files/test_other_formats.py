@@ -104,6 +104,7 @@ def test_files_as_other_programs_write_them(tmp_path, name, text):
         ("n.bif", BIF.split("probability ( C")[0], "node C has no table"),
         ("n.net", NET + "decision D { states = (a b); }", "not discrete chance nodes: D"),
         ("n.xml", XMLBIF.replace("<VARIABLE>", '<VARIABLE TYPE="utility">'), "not discrete chance nodes"),
+        ("n.net", NET.replace("0.9 0.1", "0 0"), "add up to 0 in the column for A = very low"),
         ("n.uai", "MARKOV 1 2 1 1 0 2 1 1", "BAYES"),
     ],
 )

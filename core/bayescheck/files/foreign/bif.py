@@ -25,8 +25,7 @@ NAMES = re.compile(r"\] ?\{[^{}]*\}|\([^(){};]*\)|(?<=variable )[^ {};]+(?= ?\{)
 KEYWORD = re.compile("|".join(KEYWORDS))
 
 
-def read_bif(text: str, title: str, progress: Progress) -> Network:
-    aliases = Aliases()
+def read_bif(text: str, aliases: Aliases, title: str, progress: Progress) -> Network:
     text = without_quotes(text, r"//[^\n]*|/\*.*?(?:\*/|\Z)", aliases)
     text = NAMES.sub(
         lambda names: KEYWORD.sub(lambda word: aliases(word[0]), names[0]), " ".join(text.split())
@@ -42,9 +41,9 @@ def read_bif(text: str, title: str, progress: Progress) -> Network:
     families = re.findall(r"^probability ?\(([^)]*)\)", text, re.MULTILINE)
     cells = sum(math.prod(sizes.get(name, 1) for name in re.split("[ ,|]+", family)) for family in families)
     check_limit(min(cells, 10**18), MAX_CELLS, title, "probabilities or more")
-    refuse_twice([aliases.spell(name) for name, _ in declared], title)
+    refuse_twice([name for name, _ in declared], title)
     refuse_twice([re.split("[ |]", family.strip())[0] for family in families], title)
-    _refuse_rows_twice(text, aliases, title)
+    _refuse_rows_twice(text, title)
     text = BIF_WITH_DEFAULT.sub(lambda block: _without_default(block, states), text)
     # pgmpy takes names that differ only in letter case for one.
     spellings = Counter(name.lower() for name in sizes)
@@ -55,13 +54,13 @@ def read_bif(text: str, title: str, progress: Progress) -> Network:
     return named(aliases.undo(from_pgmpy(reader(string=text).get_model(), title)), title)
 
 
-def _refuse_rows_twice(text: str, aliases: Aliases, title: str) -> None:
+def _refuse_rows_twice(text: str, title: str) -> None:
     for node, body in re.findall(r"^probability ?\( ?([^ ,|)]+)[^{]*(.*)", text, re.MULTILINE):
         rows = re.findall(r"\([^()]*\)|\btable\b|\bdefault\b", re.sub(r" ?([,()]) ?", r"\1", body))
         if "table" in rows:  # It holds every row.
             rows += [row for row in rows if row[0] == "("]
         if twice := repeated(rows):
-            raise InputError(aliases.spell(f"{title}: node {node} has the row {twice} twice. Remove one."))
+            raise InputError(f"{title}: node {node} has the row {twice} twice. Remove one.")
 
 
 def _without_default(block: re.Match[str], states: dict[str, list[str]]) -> str:

@@ -16,7 +16,7 @@ from bayescheck.files.checks import listed
 from bayescheck.files.decoding import detect_encoding
 from bayescheck.files.foreign.bif import read_bif
 from bayescheck.files.foreign.hugin import read_net
-from bayescheck.files.foreign.tidying import not_chance_nodes, refuse_twice, renamed
+from bayescheck.files.foreign.tidying import Aliases, not_chance_nodes, refuse_twice, renamed
 from bayescheck.files.foreign.uai import from_uai, to_uai
 from bayescheck.files.identifiers import identifiers
 from bayescheck.files.pgmpy_models import from_pgmpy, to_pgmpy
@@ -36,18 +36,21 @@ NOT_IN_BIF_STATE = r'[\s,;{}()|"]|/(?=[/*])'
 def read_with_pgmpy(source: bytes, suffix: str, title: str, progress: Progress = silent) -> Network:
     kind = FORMATS[suffix]
     progress(None, f"Reading {title}")
+    aliases = Aliases()
     try:
         if kind == "XMLBIF" or source.lstrip().startswith(b"<"):  # Weka ends XMLBIF in .bif too.
             return _read_xmlbif(source, title)
         text = source.decode(detect_encoding(source) or "ascii")
         if kind == "BIF":
-            return read_bif(text, title, progress)
-        return read_net(text, title, progress) if kind == "Hugin NET" else from_uai(text, title)
-    except (InputError, Cancelled):
+            return read_bif(text, aliases, title, progress)
+        return read_net(text, aliases, title, progress) if kind == "Hugin NET" else from_uai(text, title)
+    except Cancelled:
         raise
+    except InputError as error:
+        raise InputError(aliases.spell(str(error))) from None
     except Exception as error:  # pgmpy lets through whatever a damaged file happens to cause.
         raise InputError(
-            f"{title} could not be read as {kind} ({type(error).__name__}: {str(error)[:200]}). "
+            f"{title} could not be read as {kind} ({type(error).__name__}: {aliases.spell(str(error))[:200]}). "
             "Check the file, or open it in GeNIe and save it as .xdsl."
         ) from error
 

@@ -24,19 +24,18 @@ class States(NamedTuple):
     point_values: tuple[float, ...] | None
 
 
-def read_net(text: str, title: str, progress: Progress) -> Network:
+def read_net(text: str, aliases: Aliases, title: str, progress: Progress) -> Network:
     from pgmpy.readwrite import NETReader
 
-    aliases = Aliases()
     text = " ".join(without_quotes(text, r"%[^\n]*", aliases).split())
     text = re.sub(r"\b\w*[^\x00-\x7f]\w*", lambda word: aliases(word[0]), text)
     if others := re.findall(r"\b(?:decision|utility|continuous node|function|instance) (\w+) ?[{:]", text):
         raise not_chance_nodes(others, title)
     nodes = re.findall(r"\bnode ([\w-]+) ?\{([^{}]*)", text)
     tables = re.findall(r"\bpotential ?(\([^(){}]*\)) ?\{[^{}]*?\bdata ?=([^;{}]*)", text)
-    refuse_twice([aliases.spell(name) for name, _ in nodes], title)
+    refuse_twice([name for name, _ in nodes], title)
     refuse_twice([re.split("[ |)]", family[1:].strip())[0] for family, _ in tables], title)
-    states = {name: _states(body, aliases, f"{title}: node {aliases.spell(name)}") for name, body in nodes}
+    states = {name: _states(body, aliases, f"{title}: node {name}") for name, body in nodes}
 
     class Reader(NETReader):  # type: ignore[misc]
         def get_states(self) -> dict[str, list[str]]:
