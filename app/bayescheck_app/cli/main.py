@@ -50,6 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         note(f"bayescheck: {error}")
         return BAD_INPUT
+    except MemoryError:
+        note("bayescheck: There is not enough memory for this. Close other programs, or use smaller files.")
+        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

@@ -70,7 +70,12 @@ def _reserve(path: Path, inputs: Iterable[Path | str | None]) -> tuple[Path, Pat
         if not os.access(target, os.W_OK):
             raise InputError(f"{path} is read-only. Choose another name.")
     temporary = target.with_name(f"{_temporary_prefix(target)}{secrets.token_hex(4)}.part{path.suffix}")
-    temporary.touch(exist_ok=False)
+    try:
+        temporary.touch(exist_ok=False)
+    except PermissionError as error:
+        raise InputError(
+            f"{path.name} cannot be saved: you may not write in {path.parent}. Choose another folder."
+        ) from error
     return target, temporary
 
 

@@ -257,6 +257,17 @@ def test_rows_around_the_records_are_skipped_with_a_note(read, content, note):
 @pytest.mark.parametrize(
     "content",
     [
+        "Site,Use,Depth\n" + "A,Forest,1\nB,Urban,2\nB,Urban,2\n" * 2 + "Mean,,2\n",
+        "Site,Depth\n" + "A,1\nB,2\nB,2\n" * 2 + "Mean,1.67\n",
+    ],
+)
+def test_a_row_of_means_is_no_record_where_the_sites_repeat(read, content):
+    assert len(read(content)) == 6
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
         "Surgery,Age\n" + "Partial,50\n" * 6 + "Total,60\n",
         "Rating,Age\n" + "Good,50\nPoor,40\n" * 3 + "Average,45\n",
         "Sex,Weight\n,unknown\n" + "f,60\nm,80\n" * 3 + ",70\n",

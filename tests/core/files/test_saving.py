@@ -1,6 +1,7 @@
 import errno
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -53,6 +54,15 @@ def test_links_are_followed_and_private_files_stay_private(old):
     with replacing(link) as temporary:
         temporary.write_text("new")
     assert (link.is_symlink(), old.read_text(), old.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+def test_a_read_only_folder_is_named(tmp_path, monkeypatch):
+    def refuse(path, **options):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(Path, "touch", refuse)  # Permissions do not bind the superuser.
+    with pytest.raises(InputError, match="may not write in"):
+        check_writable(tmp_path / "file.csv")
 
 
 def test_refusals_come_before_the_work(tmp_path):

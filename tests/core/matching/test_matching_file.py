@@ -275,11 +275,11 @@ def test_an_updated_network_is_offered_its_originals_matching_of_a_file_read_aga
 
 
 def test_the_notes_tell_what_was_chosen_from_what_was_guessed():
-    model, cases = network(node("Nitrate", "Scarce Plentiful")), data({"NO3": "<0.3 Plentifull Scarce"})
+    model, cases = network(node("Nitrate", "Scarce Plentiful")), data({"NO3": "<0.3 Plentful Scarce"})
     chosen = edits.match_variable(prematch(model, cases), "Nitrate", "NO3")
     again = propose(model, cases, to_document(edits.match_to_state(chosen, "Nitrate", ["<0.3"], 0)))
     guessed, by_choice = encode(model, cases, again).notes
-    assert "“Plentifull” → Plentiful" in guessed and "NO3" not in guessed
+    assert "“Plentful” → Plentiful" in guessed and "NO3" not in guessed
     assert by_choice == "Values matched by choice. Nitrate: “<0.3” → Scarce."
 
 

@@ -83,7 +83,28 @@ def _holds_totals(data: Dataset, row: int, end: int) -> bool:
     if not SUMMARY.fullmatch(label):
         return end >= 5 and all(_is_sum(column, cell, end) for column, cell in cells)
     names_records = end >= 5 and len(column.values) >= end
-    return names_records or any(_is_sum(column, cell, end) for column, cell in cells[1:])
+    # No sum or mean can be taken of words, so such a row leaves their columns empty.
+    lacks_words = (
+        end >= 5 and len(cells) > 1 and any(_only_gap_among_words(c, row, end) for c in data.columns)
+    )
+    return names_records or lacks_words or any(_sums_up(column, cell, end) for column, cell in cells[1:])
+
+
+def _only_gap_among_words(column: Column, row: int, end: int) -> bool:
+    if column.cell(row) or (column.codes[:end] == column.codes[row]).any():
+        return False
+    return not NUMBER.fullmatch(column.cell(0))
+
+
+def _sums_up(column: Column, cell: str, end: int) -> bool:
+    """Whether the cell is the sum of the first `end`, or their mean to more digits than any of them has."""
+    present = np.array([bool(NUMBER.fullmatch(value)) for value in column.values])[column.codes[:end]]
+    decimals = len(re.split("[.,]", cell)[-1]) if re.search("[.,]", cell) else 0
+    if decimals >= 2 and present.sum() >= 5 and len(cell) > max(len(v) for v in column.values if v != cell):
+        mean = np.array([_number(value) for value in column.values])[column.codes[:end]][present].mean()
+        if abs(mean - _number(cell)) <= max(10.0**-decimals, 1e-12 * abs(mean)):
+            return True
+    return _is_sum(column, cell, end)
 
 
 def _is_sum(column: Column, cell: str, end: int) -> bool:
