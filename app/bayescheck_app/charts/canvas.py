@@ -1,6 +1,6 @@
 """A Chart laid out in a scene: title, axes, series and legend."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 
 import numpy as np
@@ -24,6 +24,7 @@ from bayescheck_app.charts.marks import legend_sample, polyline, series_shapes, 
 _MARGIN = 10
 _SAMPLE_WIDTH = 34
 _MOST_LEGEND_ROWS = 6
+_MARKER_DASHES = (5, 3)
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
@@ -126,27 +127,39 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return frame
 
     def _marker(self, marker: Marker, frame: Frame) -> Iterator[QGraphicsItem]:
+        right = frame.left + frame.width
+        if not marker.vertical:
+            yield self._level(frame.left, right, float(frame.down(np.array([marker.at]))[0]))
+            return
+        x = float(frame.across(np.array([marker.at]))[0])
         label = self._text(marker.label, self._ink.text)
-        size, right = label.boundingRect(), frame.left + frame.width
-        if marker.vertical:
-            x = float(frame.across(np.array([marker.at]))[0])
-            line = polyline([x, x], [frame.top, frame.top + frame.height])
-            label.setPos(x + 4 if x + 4 + size.width() < right else x - 4 - size.width(), frame.top)
-        else:
-            y = float(frame.down(np.array([marker.at]))[0])
-            line = polyline([frame.left, right], [y, y])
-            label.setPos(frame.left + 16, y + 2 if y - size.height() < frame.top else y - size.height() - 1)
-        yield shape(line, pen(self._ink.text if marker.vertical else self._ink.guide, 1, (5, 3)))
+        width = label.boundingRect().width()
+        label.setPos(x + 4 if x + 4 + width < right else x - 4 - width, frame.top)
+        yield shape(
+            polyline([x, x], [frame.top, frame.top + frame.height]), pen(self._ink.text, 1, _MARKER_DASHES)
+        )
         yield label
+
+    def _level(self, left: float, right: float, y: float) -> QGraphicsItem:
+        return shape(polyline([left, right], [y, y]), pen(self._ink.guide, 1, _MARKER_DASHES))
+
+    def _sample(self, position: int | None, area: QRectF) -> Iterable[QGraphicsItem]:
+        """Of a series, or else of a horizontal marker."""
+        if position is None:
+            return [self._level(area.left(), area.right(), area.center().y())]
+        return legend_sample(self.chart.series[position].style, area, self._ink, self._look(position))
 
     def _legend(self, area: QRectF) -> float:
         """In centred rows along the bottom, where it hides no curve. Returns its top."""
-        if len(self.chart.series) < 2:
+        names = [series.name for series in self.chart.series]
+        entries: list[tuple[int | None, str]] = list(enumerate(names)) if names[1:] else []
+        entries += [(None, each.label) for each in self.chart.markers if each.label and not each.vertical]
+        if not entries:
             return area.bottom()
         metrics = QFontMetricsF(self._font)
-        rows: list[list[tuple[int, str, float]]] = [[]]
-        for position, series in enumerate(self.chart.series):
-            name = metrics.elidedText(series.name, Qt.TextElideMode.ElideMiddle, area.width() - 60)
+        rows: list[list[tuple[int | None, str, float]]] = [[]]
+        for position, whole in entries:
+            name = metrics.elidedText(whole, Qt.TextElideMode.ElideMiddle, area.width() - 60)
             width = _SAMPLE_WIDTH + metrics.horizontalAdvance(name) + 22
             if rows[-1] and sum(entry[2] for entry in rows[-1]) + width > area.width():
                 rows.append([])
@@ -157,10 +170,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             x, y = area.center().x() - sum(entry[2] for entry in row) / 2 + 14, top + number * step
             for position, name, width in row:
                 sample = QRectF(x, y, _SAMPLE_WIDTH, metrics.height())
-                style = self.chart.series[position].style
                 label = self._text(name, self._ink.text)
                 label.setPos(sample.right() + 6, y)
-                self._items += [*legend_sample(style, sample, self._ink, self._look(position)), label]
+                self._items += [*self._sample(position, sample), label]
                 x += width
         if unlisted := sum(map(len, rows[_MOST_LEGEND_ROWS:])):
             self._paragraph(f"and {unlisted} more", area.adjusted(0, area.height() - step, 0, 0))

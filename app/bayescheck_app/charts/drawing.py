@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QApplication
 
 from bayescheck.errors import InputError
 from bayescheck.reports.content import Chart
-from bayescheck_app.charts.pictures import chart_image, png_bytes
+from bayescheck_app.charts.pictures import png_bytes, report_image
 
 
 def start_painter() -> Callable[[Chart], bytes]:
     """For the main thread of a script or command. Starts Qt if nothing else has."""
     _start_qt()
-    return lambda chart: png_bytes(chart_image(chart))
+    return lambda chart: png_bytes(report_image(chart))
 
 
 @cache
@@ -53,6 +53,6 @@ class WorkerPainter(QObject):
 
     def _paint(self, chart: Chart, image: Future[QImage]) -> None:
         try:
-            image.set_result(chart_image(chart))
+            image.set_result(report_image(chart))
         except Exception as error:
             image.set_exception(error)

@@ -9,12 +9,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from bayescheck.arrays import Floats, Ints
+from bayescheck.arrays import Bools, Floats, Ints
 from bayescheck.reports.content import Series, Style
 from bayescheck_app.charts.geometry import Frame
 from bayescheck_app.charts.ink import Ink, pen, symbol
 
 _CAP = 4
+_FAINT = 0.3
 _LONGEST_STROKE = 50
 
 
@@ -39,17 +40,24 @@ def series_shapes(
         half = np.broadcast_to(series.bar_width, series.x.shape)[drawn] / 2
         lefts, rights = frame.across(series.x[drawn] - half), frame.across(series.x[drawn] + half)
         yield _bars(lefts, rights, y, float(frame.down(np.zeros(1))[0]), ink, look)
+    sparse = series.sparse[drawn]
     if series.interval:
         low, high = (frame.down(end[drawn]) for end in series.interval)
         known = np.isfinite(low) & np.isfinite(high)
         spread = _band if series.style is Style.LINE else _error_bars
-        yield spread(x[known], low[known], high[known], ink, look)
+        for chosen, opacity in ((known & ~sparse, 1.0), (known & sparse, _FAINT)):
+            if chosen.any():
+                item = spread(x[chosen], low[chosen], high[chosen], ink, look)
+                item.setOpacity(opacity)
+                yield item
     if series.style is Style.STEPS and len(x):
         start = frame.across(np.zeros(1))
         yield from _line(np.append(start, np.repeat(x, 2)[:-1]), np.repeat(y, 2), ink.line(look))
     if series.style in (Style.LINE, Style.MARKED_LINE):
-        yield from _line(x, y, ink.line(look))
-    if series.style in (Style.MARKED_LINE, Style.POINTS) or (series.style is Style.LINE and len(x) == 1):
+        yield from _line(x[~sparse], y[~sparse], ink.line(look))
+    if series.records is not None:
+        yield from _sized_symbols(x, y, series.records[drawn] / series.records.max(), sparse, ink, look)
+    elif series.style in (Style.MARKED_LINE, Style.POINTS) or (series.style is Style.LINE and len(x) == 1):
         yield from _symbols(x, y, series.style, ink, look)
 
 
@@ -76,10 +84,24 @@ def _line(x: Floats, y: Floats, stroke: QPen) -> Iterator[QGraphicsPathItem]:
 
 def _symbols(x: Floats, y: Floats, style: Style, ink: Ink, look: int) -> Iterator[QGraphicsPathItem]:
     size = 11 if style is Style.POINTS else 7
-    outline = QTransform.fromScale(size, size).map(Symbols[symbol(look)])
+    outline = _symbol(size, look)
     _, apart = np.unique(np.round(np.array([x, y]) / 3), axis=1, return_index=True)
     for i in apart:
         yield shape(outline.translated(x[i], y[i]), None, ink.colour(look))
+
+
+def _sized_symbols(
+    x: Floats, y: Floats, shares: Floats, hollow: Bools, ink: Ink, look: int
+) -> Iterator[QGraphicsPathItem]:
+    colour = ink.colour(look)
+    for i, size in enumerate((5 + 7 * np.sqrt(shares)).tolist()):
+        outline = _symbol(size, look).translated(x[i], y[i])
+        yield shape(outline, pen(colour), ink.background if hollow[i] else colour)
+
+
+def _symbol(size: float, look: int) -> QPainterPath:
+    outline: QPainterPath = QTransform.fromScale(size, size).map(Symbols[symbol(look)])
+    return outline
 
 
 def _bars(lefts: Floats, rights: Floats, tops: Floats, base: float, ink: Ink, look: int) -> QGraphicsPathItem:

@@ -19,14 +19,19 @@ _DOTS_PER_UNIT = 3
 _INCHES_PER_METRE = 39.3701
 
 
-def chart_image(chart: Chart) -> QImage:
-    """5.6 by 4.4 inches at 300 dpi."""
-    image = QImage(_SIZE * _DOTS_PER_UNIT, QImage.Format.Format_RGB32)
-    _paint(chart, image)
+def chart_image(chart: Chart, size: QSize = _SIZE) -> QImage:
+    """At 300 dpi; `size` is in hundredths of an inch."""
+    image = QImage(size * _DOTS_PER_UNIT, QImage.Format.Format_RGB32)
+    _paint(chart, image, size)
     dots_per_metre = round(_UNITS_PER_INCH * _DOTS_PER_UNIT * _INCHES_PER_METRE)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
     return image
+
+
+def report_image(chart: Chart) -> QImage:
+    """Smaller, so that the lettering stays legible with two figures to a row. A legend adds to its height."""
+    return chart_image(chart, QSize(420, 285 + 18 * min(len(chart.series), 7)))
 
 
 def png_bytes(image: QImage) -> bytes:
@@ -70,17 +75,17 @@ def _buffer() -> QBuffer:
     return buffer
 
 
-def _paint(chart: Chart, device: QPaintDevice) -> None:
+def _paint(chart: Chart, device: QPaintDevice, size: QSize = _SIZE) -> None:
     font = QFont()
     font.setPixelSize(13)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     canvas = Canvas()
     canvas.load(chart)
-    canvas.lay_out(_SIZE, paper_ink(len(chart.series)), font)
+    canvas.lay_out(size, paper_ink(len(chart.series)), font)
     with QPainter(device) as painter:
         target = QRectF(0, 0, device.width(), device.height())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(target, Qt.GlobalColor.white)
-        canvas.scene().render(painter, target, QRectF(0, 0, _SIZE.width(), _SIZE.height()))
+        canvas.scene().render(painter, target, QRectF(0, 0, size.width(), size.height()))
     canvas.close()

@@ -10,6 +10,7 @@ from bayescheck.comparison.comparison import ClassComparison, Comparison
 from bayescheck.comparison.verdict import verdict
 from bayescheck.measures.estimate import DEFAULT_LEVEL
 from bayescheck.reports import comparison_sections as reports
+from bayescheck.reports.comparison_methods import methods_blocks
 from bayescheck.reports.comparison_tables import overview_tables, size_block
 from bayescheck.reports.content import Chart, Section, Table
 from bayescheck.reports.options import ReportOptions
@@ -32,6 +33,7 @@ class ComparisonWindow(ReportWindow):
         self.comparison = comparison
         self.node = self.add_selector("Class &node:", comparison.classes)
         self.state = self.add_selector("S&tate:", self.compared.states)
+        self.state.setCurrentIndex(self.compared.shown_states[0])
         self.level = QDoubleSpinBox(
             decimals=1, minimum=50, maximum=99.9, value=DEFAULT_LEVEL * 100, suffix="%"
         )
@@ -44,7 +46,7 @@ class ComparisonWindow(ReportWindow):
         for kind in reports.CURVES:
             self.add_chart_tab(kind, partial(self._chart, kind))
         self._add_page("Fit and Size", lambda: [size_block(self.compared)])
-        self._add_page("Methods", lambda: reports.methods_paragraphs(comparison, self.options.level))
+        self._add_page("Methods", self._methods)
         add_labelled(self.footer, "Confidence &level:", self.level)
         on_commit(self.level, self.refresh)
         self.node.currentIndexChanged.connect(self._list_states)
@@ -65,6 +67,10 @@ class ComparisonWindow(ReportWindow):
     def refresh(self) -> None:
         self.show_selector(self.state, self.tabs.tabText(self.tabs.currentIndex()) in reports.CURVES)
         super().refresh()
+
+    def _methods(self) -> list[str]:
+        blocks = methods_blocks(self.comparison, self.options.level)
+        return [block if isinstance(block, str) else block.text for block in blocks]
 
     def _chart(self, kind: str) -> Chart:
         return reports.overlaid_chart(self.compared, kind, self.state.currentIndex(), self.options)
@@ -117,6 +123,7 @@ class ComparisonWindow(ReportWindow):
         with QSignalBlocker(self.state):
             self.state.clear()
             self.state.addItems(self.compared.states)
+            self.state.setCurrentIndex(self.compared.shown_states[0])
         self.refresh()
 
 

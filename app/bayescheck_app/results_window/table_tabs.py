@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from bayescheck.reports.decision_tables import Shown, confusion_table
 from bayescheck.reports.fold_tables import fold_tables, why_no_folds
-from bayescheck.reports.measure_tables import class_table, overall_table, state_table
+from bayescheck.reports.measure_tables import class_table, state_table
+from bayescheck.reports.overview_tables import class_overview
 from bayescheck_app.common.theme import set_role
 from bayescheck_app.results_window.choices import Choices
 from bayescheck_app.results_window.tab import Tab, add_labelled, combo
@@ -46,6 +47,16 @@ class ConfusionTab(Tab):
             self.cell_opened.emit(index.row(), index.column() - 1)
 
 
+class OverviewTab(Tab):
+    def __init__(self, choices: Choices) -> None:
+        super().__init__(choices)
+        self.page = TablePage()
+        self.column.addWidget(self.page)
+
+    def refresh(self) -> None:
+        self.page.show_blocks(class_overview(self.choices.result, self.choices.options.level))
+
+
 class MeasuresTab(Tab):
     def __init__(self, choices: Choices) -> None:
         super().__init__(choices)
@@ -59,8 +70,6 @@ class MeasuresTab(Tab):
             class_table(choices.measures, level),
             state_table(choices.measures, choices.options, choices.state),
         ]
-        if len(choices.result.classes) > 1:
-            tables.append(overall_table(choices.result, level))
         self.page.show_blocks(tables)
 
 

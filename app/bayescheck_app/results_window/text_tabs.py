@@ -3,11 +3,12 @@
 from PySide6.QtGui import QFontDatabase
 
 from bayescheck.reports.measure_tables import accuracy_text
-from bayescheck.reports.methods import methods_paragraph
+from bayescheck.reports.methods import input_listing, methods_paragraph
+from bayescheck.reports.remarks import input_notes
 from bayescheck_app.common.forms import link
 from bayescheck_app.results_window.choices import Choices
 from bayescheck_app.results_window.tab import Tab
-from bayescheck_app.tables.page import TextBox
+from bayescheck_app.tables.page import Notes, TextBox, paragraph
 
 
 class TextTab(Tab):
@@ -35,6 +36,9 @@ class AccuracyTab(TextTab):
 class MethodsTab(TextTab):
     def __init__(self, choices: Choices) -> None:
         super().__init__(choices, "Methods paragraph")
+        for listing in input_listing(input_notes(choices.result)):
+            self.column.addWidget(paragraph(listing.title))
+            self.column.addWidget(Notes(listing.items))
 
     def refresh(self) -> None:
         self.text.setPlainText(methods_paragraph(self.choices.result, self.choices.options.level))

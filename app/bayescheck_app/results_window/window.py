@@ -34,15 +34,17 @@ from bayescheck_app.results_window.exporting import SavedLabel, export_report
 from bayescheck_app.results_window.records_tab import RecordsTab
 from bayescheck_app.results_window.roc_tab import RocTab
 from bayescheck_app.results_window.tab import Tab, add_labelled, on_commit
-from bayescheck_app.results_window.table_tabs import ConfusionTab, FoldsTab, MeasuresTab
+from bayescheck_app.results_window.table_tabs import ConfusionTab, FoldsTab, MeasuresTab, OverviewTab
 from bayescheck_app.results_window.text_tabs import AccuracyTab, MethodsTab
 from bayescheck_app.tables.page import Notes, paragraph
 
+OVERVIEW = "All Class Nodes"
 TABS: dict[str, Callable[[Choices], Tab]] = {
     "Accuracy": AccuracyTab,
     "Confusion Matrix": ConfusionTab,
     "ROC Curve": RocTab,
     "Calibration": CalibrationTab,
+    OVERVIEW: OverviewTab,
     "Measures": MeasuresTab,
     "More Curves": MoreCurvesTab,
     "Costs": CostsTab,
@@ -79,6 +81,7 @@ class ResultsWindow(QWidget):
             holder = QWidget()
             QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
             self.tabs.addTab(holder, name)
+        self.tabs.setTabVisible(list(TABS).index(OVERVIEW), len(result.classes) > 1)
         for widget in (self.heading, self.run_line, self.notes):
             layout.addWidget(widget)
         layout.addWidget(self.tabs, 1)
@@ -89,7 +92,7 @@ class ResultsWindow(QWidget):
         QShortcut(QKeySequence.StandardKey.Close, self).activated.connect(self.close)
         QShortcut(QKeySequence.StandardKey.Save, self).activated.connect(self.save_output)
         attach_help(self, "results")
-        remember_size(self, "results", QSize(980, 680))
+        remember_size(self, "results", QSize(1060, 680))
 
     def offer_comparison(self) -> None:
         self.compare_button.show()

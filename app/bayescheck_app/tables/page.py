@@ -23,7 +23,7 @@ from bayescheck_app.common.theme import set_role
 from bayescheck_app.tables.view import TableView, copy_table
 
 _TALLEST_TABLE = 16
-_NOTE_LINES = 4
+_NOTE_LINES = 8
 
 
 def paragraph(text: str = "") -> QLabel:
@@ -64,19 +64,28 @@ class TextBox(QTextEdit):
 
 
 class Notes(TextBox):
-    """Sentences that stay in sight: as tall as they are, and scrolling beyond a few lines."""
+    """Sentences that stay in sight: as tall as they are, and scrolling beyond a few whole lines."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
         super().__init__("Notes")
+        # The document's own margin would scroll, and let a sliver of the next line show.
+        self.document().setDocumentMargin(0)
+        self.setViewportMargins(4, 4, 4, 4)
         self.setPlainText("\n".join(sentences))
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         if not sentences:
             self.hide()
 
     def _fit(self) -> None:
-        tallest = _NOTE_LINES * self.fontMetrics().lineSpacing() + 2 * self.document().documentMargin()
-        edges = self.contentsMargins().top() + self.contentsMargins().bottom()
-        self.setFixedHeight(math.ceil(min(self.document().size().height(), tallest)) + edges)
+        bottoms, block = [], self.document().begin()
+        while block.isValid():
+            layout = block.layout()
+            bottoms += [
+                layout.position().y() + layout.lineAt(i).rect().bottom() for i in range(layout.lineCount())
+            ]
+            block = block.next()
+        edges = self.contentsMargins() + self.viewportMargins()
+        self.setFixedHeight(math.ceil(max(bottoms[:_NOTE_LINES], default=0)) + edges.top() + edges.bottom())
 
 
 class TitledTable(QWidget):

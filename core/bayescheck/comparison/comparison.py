@@ -28,6 +28,10 @@ class ClassComparison:
     sides: tuple[Side, ...]
     pairs: tuple[Pair, ...]
 
+    @property
+    def shown_states(self) -> tuple[int, ...]:
+        return self.sides[0].measures.shown_states
+
     def crossing(self, state: int) -> list[Pair]:
         """The pairs whose ROC curves cross."""
         rates, heights = (np.arange(500) + 0.5) / 500, {}

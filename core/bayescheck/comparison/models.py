@@ -56,6 +56,10 @@ class Side:
     def name(self) -> str:
         return self.model.name
 
+    @property
+    def optimistic(self) -> bool:
+        return self.measures.run is not None and self.measures.run.optimistic
+
     def actual(self, rows: Ints) -> Ints:
         """In the first model's numbering."""
         return np.asarray(np.append(np.argsort(self.order), MISSING)[self.measures.result.actual[rows]])

@@ -45,6 +45,11 @@ class Difference:
     def value(self) -> float:
         return 0.0 if abs(self.first - self.second) < NOISE else self.first - self.second
 
+    def borderline(self, level: float) -> bool:
+        """Whether the interval and the p-value disagree, as they can where they come from different methods."""
+        low, high = self.interval(level)
+        return not math.isnan(low) and (low > 0 or high < 0) != (self.p < 1 - level)
+
 
 def mcnemar(first_right: Bools, second_right: Bools) -> Difference:
     """With the interval of Bonett and Price."""

@@ -1,7 +1,7 @@
 """What can be concluded. It rests on accuracy alone: a verdict that any of several tests could give errs more often."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bayescheck.comparison.comparison import ClassComparison
 from bayescheck.comparison.models import Side
@@ -12,6 +12,7 @@ from bayescheck.measures.estimate import counted
 from bayescheck.phrases import joined
 
 REPEAT = "For a verdict, validate the models by repeated K-fold on the same data with the same seed."
+FRESH_RECORDS = "For a verdict, test on records that no model has learned from."
 NO_VERDICT = {
     Design.LEAVE_ONE_OUT: "leave one out has no folds to test across",
     Design.SMALL_FOLDS: f"a test across more than {MOST_FOLDS} folds, or splits as small, errs too often",
@@ -33,11 +34,15 @@ def better(pair: Pair, level: float, measure: Measure = ACCURACY) -> Side | None
         return None
     if measure == ACCURACY and pair.contradicted:
         return None
-    return pair.first if (difference.value > 0) == measure.higher_is_better else pair.second
+    ahead = pair.first if (difference.value > 0) == measure.higher_is_better else pair.second
+    # A model that has seen the answers can lose, but not win.
+    return None if ahead.optimistic else ahead
 
 
 def why_no_verdict(pair: Pair, level: float) -> str:
     """Empty if there is one."""
+    if (seen := _seen_answers(pair)) and not better(pair, level):
+        return seen
     if not pair.design.gives_verdict:
         return NO_VERDICT[pair.design]
     accuracy = pair.deciding[ACCURACY]
@@ -50,6 +55,16 @@ def why_no_verdict(pair: Pair, level: float) -> str:
     return ""
 
 
+def _seen_answers(pair: Pair) -> str:
+    names = [side.name for side in (pair.first, pair.second) if side.optimistic]
+    if not names:
+        return ""
+    return (
+        f"the tables of {joined(names)} were learned from the same records that test them, "
+        f"so {'their' if names[1:] else 'its'} figures are optimistic"
+    )
+
+
 def p_text(p: float) -> str:
     return "p < 0.0001" if p < 0.0001 else f"p = {p:.4f}" if p < 0.1 else f"p = {p:.2f}"
 
@@ -57,32 +72,65 @@ def p_text(p: float) -> str:
 def pair_verdict(compared: ClassComparison, pair: Pair, level: float) -> str:
     names = f"{pair.first.name} and {pair.second.name}"
     if reason := why_no_verdict(pair, level):
-        return f"No verdict on {names}: {reason}." + f" {_remedy([pair])}" * (not pair.design.gives_verdict)
+        return " ".join([f"No verdict on {names}: {reason}.", *_remedies([pair])])
     accuracy = pair.deciding[ACCURACY]
     holm = " after Holm's correction" if len(compared.pairs) > 1 else ""
     evidence = f"{TEST_NAMES[accuracy.test]}, {p_text(pair.p(ACCURACY, accuracy))}{holm}"
-    low, high = accuracy.interval(level)
     if winner := better(pair, level):
         loser = pair.second if winner is pair.first else pair.first
         average = " in the average fold" * bool(pair.across_splits and pair.by_column)
         sentences = [
             f"{winner.name} predicts {compared.node} more accurately than {loser.name}, "
-            f"by {abs(accuracy.value) * 100:.3g} percentage points{average} ({evidence})."
+            f"by {abs(accuracy.value) * 100:.3g} percentage points{average} ({evidence}).",
+            *_hollow_wins([winner]),
         ]
     else:
-        reach = f": the first minus the second may be from {low * 100:+.2f} to {high * 100:+.2f} percentage points"
         sentences = [
             f"These data do not show that {names} differ in accuracy on {compared.node} ({evidence}).",
-            f"That does not make them equal{'' if math.isnan(low) or holm else reach}.",
+            f"That does not make them equal{'' if holm else _reach(pair, level)}.",
         ]
     return " ".join([*sentences, *_other_measures(compared, pair, level), *_cautions(pair)])
 
 
-def _remedy(pairs: Sequence[Pair]) -> str:
+def _reach(pair: Pair, level: float) -> str:
+    """How large a difference the data allow. Only the test says whether that can be none."""
+    accuracy = pair.deciding[ACCURACY]
+    low, high = (end * 100 for end in accuracy.interval(level))
+    if math.isnan(low):
+        return ""
+    if accuracy.borderline(level):
+        ahead, most = (pair.first, high) if low > 0 else (pair.second, -low)
+        return (
+            f": the result is borderline, and {ahead.name} may be ahead by up to {most:.2f} percentage points"
+        )
+    return f": the first minus the second may be from {low:+.2f} to {high:+.2f} percentage points"
+
+
+def _hollow_wins(winners: Iterable[Side]) -> list[str]:
+    sentences = []
+    for side in winners:
+        confusion, states = side.measures.confusion, side.measures.states
+        if not side.measures.fails_baseline:
+            continue
+        commonest = int(confusion.totals.argmax())
+        others = confusion.one_against_rest(commonest)
+        found = confusion.correct - others.true_positives
+        sentences.append(
+            f"But {side.name} is no more accurate than always answering “{states[commonest]}”, the commonest "
+            f"state: it gets {found:,} of the {counted(others.negatives, 'other record')} right."
+        )
+    return sentences
+
+
+def _remedies(pairs: Sequence[Pair]) -> list[str]:
+    if any(map(_seen_answers, pairs)):
+        return [FRESH_RECORDS]
+    if all(pair.design.gives_verdict for pair in pairs):
+        return []
     grouped = " Keep records together by a group column, not a fold column." * any(
         pair.by_column and pair.design is Design.SMALL_FOLDS for pair in pairs
     )
-    return REPEAT + grouped
+    return [REPEAT + grouped]
 
 
 def _other_measures(compared: ClassComparison, pair: Pair, level: float) -> list[str]:
@@ -93,12 +141,14 @@ def _other_measures(compared: ClassComparison, pair: Pair, level: float) -> list
         if states := [compared.states[m.state] for m in won if m.state is not None]:
             names.insert(0, "AUC" if len(states) == len(compared.states) else f"AUC ({', '.join(states)})")
         if names:
-            sentences.append(f"Tested one by one, these favour {side.name}: {', '.join(names)}.")
+            sentences.append(
+                f"In separate tests, which do not decide the verdict, {side.name} has the better {joined(names)}."
+            )
     return sentences
 
 
 def _cautions(pair: Pair) -> list[str]:
-    sentences = []
+    sentences = [f"Note that {seen}."] if (seen := _seen_answers(pair)) else []
     if pair.design is Design.INDEPENDENT:
         sentences.append("They were tested on different records, so a difference may lie in the records.")
     if pair.dropped:
@@ -114,7 +164,7 @@ def verdict(compared: ClassComparison, level: float) -> str:
     open_pairs = [pair for pair in pairs if why_no_verdict(pair, level)]
     reasons = dict.fromkeys(why_no_verdict(pair, level) for pair in open_pairs)
     if len(open_pairs) == len(pairs):
-        return f"No verdict: {'; '.join(reasons)}. {_remedy(pairs)}"
+        return " ".join([f"No verdict: {'; '.join(reasons)}.", *_remedies(pairs)])
     beaten: dict[str, list[str]] = {}
     for pair in pairs:
         if winner := better(pair, level):
@@ -129,6 +179,7 @@ def verdict(compared: ClassComparison, level: float) -> str:
         f"than {joined(losers)}."
         for losers, names in ranks.items()
     ]
+    sentences += _hollow_wins(side for side in compared.sides if side.name in beaten)
     if len(open_pairs) + sum(map(len, beaten.values())) < len(pairs):
         which = (
             "no other difference in accuracy" if beaten else f"no difference in accuracy on {compared.node}"

@@ -67,8 +67,21 @@ class ClassMeasures:
         return np.asarray((self.result.actual != MISSING) & (self.result.predicted != MISSING))
 
     @property
+    def shown_states(self) -> tuple[int, ...]:
+        """Those worth a table or a chart. Two states mirror each other, so the rarer stands for both."""
+        if len(self.states) == 2:
+            return (int(self.confusion.totals.argmin()),)
+        return tuple(range(len(self.states)))
+
+    @property
     def is_majority_baseline(self) -> bool:
         return self.run is not None and self.run.settings.baseline is Baseline.MAJORITY
+
+    @property
+    def fails_baseline(self) -> bool:
+        """Whether a model other than that baseline is no more accurate than always answering the commonest state."""
+        confusion = self.confusion
+        return not self.is_majority_baseline and int(confusion.totals.max()) >= max(confusion.correct, 1)
 
     def thresholds(self, state: int) -> ThresholdTable:
         if state not in self._tables:

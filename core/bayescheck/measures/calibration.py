@@ -3,13 +3,14 @@
 Records with equal probability each carry their mean outcome, so row order changes nothing.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from bayescheck.arrays import Floats, Ints
 from bayescheck.errors import InputError
-from bayescheck.measures.estimate import Estimate, counted, undefined, wilson
+from bayescheck.measures.estimate import Estimate, Sample, counted, undefined, wilson
 from bayescheck.measures.thresholds import ThresholdTable
 
 DEFAULT_BINS = 10
@@ -78,6 +79,18 @@ def hosmer_lemeshow(table: ThresholdTable, groups: int = DEFAULT_BINS) -> Estima
         return undefined("a group's probabilities are all 0 or all 1")
     with np.errstate(over="ignore"):
         return Estimate(float((excess**2 / variances).sum()), basis=counted(groups, "group"))
+
+
+def brier_score(table: ThresholdTable, level: float) -> Estimate:
+    """The mean of (p − outcome)² for one state."""
+    if not table.records:
+        return undefined(NO_PROBABILITIES)
+    errors = np.append(1 - table.thresholds[1:], table.thresholds[1:]) ** 2
+    counts = np.append(np.diff(table.true_positives), np.diff(table.false_positives))
+    mean = float((errors * counts).sum()) / table.records
+    squares = float(((errors - mean) ** 2 * counts).sum())
+    deviation = math.sqrt(squares / (table.records - 1)) if table.records > 1 else math.nan
+    return Sample(table.records, mean, deviation).estimate(level, NO_PROBABILITIES, (0, 1))
 
 
 def default_window(records: int) -> int:

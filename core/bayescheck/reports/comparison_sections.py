@@ -1,19 +1,20 @@
 """A comparison in words, in charts, as a report and as JSON."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bayescheck.comparison.comparison import ClassComparison, Comparison
 from bayescheck.comparison.pairs import ACCURACY, INFORMATIONAL, QUADRATIC, Measure, Pair, auc
-from bayescheck.comparison.significance import REPEATED_FREEDOM, Difference, Test
+from bayescheck.comparison.significance import Difference, Test
 from bayescheck.comparison.verdict import better, pair_verdict, verdict
 from bayescheck.measures.assessment import ClassMeasures
 from bayescheck.measures.estimate import counted
 from bayescheck.phrases import joined
 from bayescheck.reports import curves
+from bayescheck.reports.comparison_methods import by_model, methods_blocks, of_each, own_notes
 from bayescheck.reports.comparison_tables import (
     all_pairs_table,
     overview_tables,
@@ -22,12 +23,12 @@ from bayescheck.reports.comparison_tables import (
     side_values,
     size_block,
 )
-from bayescheck.reports.content import Chart, Part, Section, Table, percent
-from bayescheck.reports.methods import methods_paragraph, run_line
+from bayescheck.reports.content import Chart, Part, Section, Table
+from bayescheck.reports.methods import run_line
 from bayescheck.reports.options import ReportOptions
-from bayescheck.reports.remarks import remarks
+from bayescheck.reports.overview_tables import ALL_CLASSES
+from bayescheck.reports.remarks import cautions, input_notes
 from bayescheck.reports.summary import FORMAT_VERSION, finite
-from bayescheck.validation.settings import Method
 
 ROC, CALIBRATION = "ROC", "Calibration"
 CURVES = (ROC, "Precision–recall", "Lift", CALIBRATION)
@@ -39,60 +40,14 @@ def comparison_title(comparison: Comparison) -> str:
 
 
 def protocol_lines(comparison: Comparison) -> str:
-    return "\n".join(_by_model({model.name: [run_line(model.result)] for model in comparison.models}))
+    return "\n".join(by_model(of_each(comparison, lambda result: [run_line(result)])))
 
 
 def comparison_notes(comparison: Comparison) -> list[str]:
-    return [*_own_notes(comparison), *_by_model({m.name: remarks(m.result) for m in comparison.models})]
-
-
-def _own_notes(comparison: Comparison) -> list[str]:
-    """Those that no model's methods paragraph has."""
-    notes = list(comparison.notes)
-    runs = {model.name: model.result.run for model in comparison.models if model.result.run}
-    unlearned = [name for name, run in runs.items() if run.settings.method is Method.TEST]
-    if 0 < len(unlearned) < len(runs):
-        notes.insert(
-            0,
-            f"Tested without learning: {joined(unlearned)}. Against a model that never sees its test records, "
-            "that is fair only if the tables were not learned from these records.",
-        )
-    return notes
-
-
-def _by_model(sentences: Mapping[str, list[str]]) -> Iterator[str]:
-    """Each sentence once, after the names of the models that it is true of, unless that is all."""
-    for sentence in dict.fromkeys(each for own in sentences.values() for each in own):
-        names = [name for name, own in sentences.items() if sentence in own]
-        yield sentence if len(names) == len(sentences) else f"{joined(names)}: {sentence}"
-
-
-def methods_paragraphs(comparison: Comparison, level: float) -> list[str]:
-    pairs = [pair for compared in comparison.classes.values() for pair in compared.pairs]
-    used = {pair.deciding[ACCURACY].test for pair in pairs if pair.deciding}
-    described = {
-        Test.CORRECTED_T: "Models that were tested on the same splits were compared by the paired t-test across "
-        "the splits, with Nadeau and Bengio's correction of the variance; repeats added degrees of "
-        f"freedom only up to {REPEATED_FREEDOM}, or up to those of one pass through the records if that is more.",
-        Test.MCNEMAR: "Fixed models on the same records were compared by the exact McNemar test for accuracy (with "
-        "Bonett and Price's interval), DeLong's paired test for the AUC and the paired t-test for the losses.",
-        Test.PROPORTIONS: "Fixed models on different records were compared by the pooled test of two proportions for "
-        "accuracy (with Newcombe's interval), DeLong's unpaired test for the AUC and Welch's t-test for the losses.",
-    }
-    sentences = [text for test, text in described.items() if test in used]
-    if not all(pair.on_records is pair.deciding for pair in pairs):
-        sentences.append("Tests that treat relearned models as fixed are given for information only.")
-    sentences.append(
-        f"All tests are two-sided. The verdict rests on accuracy, at the {percent(round(1 - level, 10))} level, "
-        "for each class node by itself. Records for which either model had no prediction were left out of the tests."
-    )
-    if len(comparison.models) > 2:
-        sentences.append(
-            "For each measure, p-values were adjusted over all pairs of models by Holm's method."
-        )
     return [
-        " ".join(sentences),
-        *(f"{m.name}. {methods_paragraph(m.result, level)}" for m in comparison.models),
+        *own_notes(comparison),
+        *by_model(of_each(comparison, cautions)),
+        *by_model(of_each(comparison, input_notes)),
     ]
 
 
@@ -101,7 +56,7 @@ def overlaid_chart(compared: ClassComparison, kind: str, state: int, options: Re
         curves.roc_chart,
         curves.precision_recall_chart,
         curves.lift_chart,
-        partial(curves.calibration_chart, options=options),
+        partial(curves.bins_chart, options=options),
     )
     charts = []
     for side in compared.sides:
@@ -109,12 +64,12 @@ def overlaid_chart(compared: ClassComparison, kind: str, state: int, options: Re
         area = f" (AUC={side.measures.auc(own, options.level).value:.4f})" * (kind == ROC)
         charts.append((side.name + area, makers[CURVES.index(kind)](side.measures, own)))
     chart = curves.overlay(f"{kind} curves for {compared.node}={compared.states[state]}", charts)
-    own_notes = {
+    notes = {
         side.name: re.split(r"(?<=\.) ", each.note)
         for side, (_, each) in zip(compared.sides, charts, strict=True)
     }
     crossing = crossing_note(compared, state) if kind == ROC else []
-    return replace(chart, note=" ".join([*crossing, *_by_model(own_notes)]))
+    return replace(chart, note=" ".join([*crossing, *by_model(notes)]))
 
 
 def crossing_note(compared: ClassComparison, state: int) -> list[str]:
@@ -142,30 +97,30 @@ def pair_blocks(compared: ClassComparison, pair: Pair, level: float) -> list[str
 
 
 def class_blocks(compared: ClassComparison, level: float) -> list[str | Table]:
+    """For a terminal, where no chart says that curves cross."""
+    crossing = (note for state in compared.shown_states for note in crossing_note(compared, state))
+    return [*_findings(compared, level), *crossing, size_block(compared)]
+
+
+def _findings(compared: ClassComparison, level: float) -> list[str | Table]:
     blocks = [verdict(compared, level), *summary_tables(compared, level)]
     for pair in compared.pairs if len(compared.pairs) > 1 else ():
         blocks += pair_blocks(compared, pair, level)
-    states = range(1 if len(compared.states) == 2 else len(compared.states))
-    return [
-        *blocks,
-        *(note for state in states for note in crossing_note(compared, state)),
-        size_block(compared),
-    ]
+    return blocks
 
 
 def comparison_sections(comparison: Comparison, options: ReportOptions) -> list[Section]:
-    methods = methods_paragraphs(comparison, options.level)
-    sections = [Section("Methods", [*methods, *_own_notes(comparison)])]
-    if len(comparison.classes) > 1:
-        overview = overview_tables(list(comparison.classes.values()), options.level)
-        sections.append(Section("All class nodes", list(overview)))
-    for node, compared in comparison.classes.items():
-        parts: list[Part] = [*class_blocks(compared, options.level)]
-        for state in range(len(compared.states)):
+    classes = list(comparison.classes.values())
+    sections = [Section("Methods", methods_blocks(comparison, options.level))]
+    if classes[1:]:
+        sections.insert(0, Section(ALL_CLASSES, list(overview_tables(classes, options.level))))
+    for compared in classes:
+        parts: list[Part] = [*_findings(compared, options.level)]
+        for state in compared.shown_states:
             if compared.sides[0].measures.thresholds(state).has_both:
                 parts += [partial(overlaid_chart, compared, kind, state, options) for kind in CURVES]
-        sections.append(Section(node, parts))
-    return sections
+        sections.append(Section(compared.node, parts))
+    return [*sections, Section("Fit and size", [size_block(*classes)])]
 
 
 def comparison_summary(comparison: Comparison, level: float) -> dict[str, Any]:

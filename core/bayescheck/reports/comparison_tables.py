@@ -1,29 +1,31 @@
 """The tables of a comparison."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bayescheck.comparison.comparison import ClassComparison
 from bayescheck.comparison.models import Side
-from bayescheck.comparison.pairs import ACCURACY, INFORMATIONAL, QUADRATIC, Design, Measure, Pair
+from bayescheck.comparison.pairs import ACCURACY, INFORMATIONAL, QUADRATIC, Design, Measure, Pair, auc
 from bayescheck.comparison.significance import Difference
 from bayescheck.comparison.verdict import better, why_no_verdict
-from bayescheck.measures.estimate import DEFAULT_LEVEL, Sample, counted
+from bayescheck.measures.estimate import DEFAULT_LEVEL, Estimate, Sample, counted
+from bayescheck.phrases import joined
 from bayescheck.reports.content import Cell, Row, Table, count, number, percent
 from bayescheck.reports.glossary import EXPLANATIONS, term
+from bayescheck.reports.overview_tables import BASELINE, NODE_AND_STATE, TIPS
 
 AS_IF_FIXED = (
     "These tests treat the models as fixed. Models that were learned anew in each fold are not, so the p-values "
     "can be far too small: they are for information, and give no verdict."
 )
 SHOWN_BETTER = "The test shows this to be the better value."
+BORDERLINE = "Near the line, an interval and its p-value can disagree, as here. The p-value decides."
 HOLM = "Holm p allows for the number of pairs; the intervals do not."
 
 
-def _shown_states(compared: ClassComparison) -> range:
-    """With two states the two areas are the same."""
-    return range(1 if len(compared.states) == 2 else len(compared.states))
+def _is_shown(compared: ClassComparison, measure: Measure) -> bool:
+    return measure.state is None or measure.state in compared.shown_states
 
 
 def _label(compared: ClassComparison, measure: Measure) -> Cell:
@@ -48,6 +50,13 @@ def _difference_cells(
     ]
 
 
+def _value_cells(pair: Pair, difference: Difference, winner: Side | None) -> list[Cell]:
+    return [
+        replace(number(value, SHOWN_BETTER * (side is winner)), bold=side is winner)
+        for side, value in ((pair.first, difference.first), (pair.second, difference.second))
+    ]
+
+
 def _pair_table(
     title: str,
     compared: ClassComparison,
@@ -56,24 +65,21 @@ def _pair_table(
     level: float,
     note: str,
 ) -> Table:
-    shown = {m: each for m, each in tests.items() if m.state is None or m.state in _shown_states(compared)}
+    shown = {m: each for m, each in tests.items() if _is_shown(compared, m)}
     rows = []
     for measure, difference in shown.items():
         winner = better(pair, level, measure) if tests is pair.deciding else None
-        values = [
-            Cell(number(value).text, value, SHOWN_BETTER * (side is winner), side is winner)
-            for side, value in ((pair.first, difference.first), (pair.second, difference.second))
-        ]
         rows.append(
             [
                 _label(compared, measure),
-                *values,
+                *_value_cells(pair, difference, winner),
                 *_difference_cells(compared, pair, measure, difference, level),
             ]
         )
     reasons = dict.fromkeys(each.why_untested for each in shown.values() if each.why_untested)
     notes = [
         note,
+        BORDERLINE * any(each.borderline(level) for each in shown.values()),
         HOLM * (len(compared.pairs) > 1),
         f"Not tested: {'; '.join(reasons)}." * bool(reasons),
     ]
@@ -126,26 +132,54 @@ def all_pairs_table(compared: ClassComparison, level: float) -> Table:
 
 
 def overview_tables(classes: Sequence[ClassComparison], level: float) -> Iterator[Table]:
-    """For each pair of models, a row per class node with the test that its verdict rests on."""
+    """For each pair of models, the accuracy and the AUC of every class node, by the tests that suit the pair."""
     for pairs in zip(*(compared.pairs for compared in classes), strict=True):
-        rows = []
-        for compared, pair in zip(classes, pairs, strict=True):
-            difference, winner = (pair.deciding or pair.on_records)[ACCURACY], better(pair, level)
-            values = [
-                replace(number(value), bold=side is winner)
-                for side, value in ((pair.first, difference.first), (pair.second, difference.second))
-            ]
-            cells = _difference_cells(compared, pair, ACCURACY, difference, level)
-            rows.append([Cell(compared.node), *values, *cells[:-1]])
+        both = list(zip(classes, pairs, strict=True))
         names = pairs[0].first.name, pairs[0].second.name
-        header = ("Class node", *names, *_difference_header(classes[0], level)[:-1])
-        tests = "; ".join(dict.fromkeys((pair.deciding or pair.on_records)[ACCURACY].test for pair in pairs))
-        note = f"Test: {tests}, for each class node by itself. Bold marks an accuracy shown to be the better."
-        if any(pair.across_splits for pair in pairs):
-            note += " Accuracies are means over the splits."
-        if not all(pair.deciding for pair in pairs):
-            note += f" {AS_IF_FIXED}"
-        yield Table(f"Accuracy by class node: {names[0]} minus {names[1]}", header, rows, note)
+        columns = (*names, *_difference_header(classes[0], level)[:-1])
+        subject = f"by class node: {names[0]} minus {names[1]}"
+        rows = [
+            [
+                Cell(compared.node),
+                number(pair.first.measures.confusion.majority_accuracy(level).value),
+                *_overview_cells(compared, pair, ACCURACY, level),
+            ]
+            for compared, pair in both
+        ]
+        note = f"{_overview_note(pairs, ACCURACY, level)} The baseline is the commonest state's share of the records."
+        if hollow := [
+            c.node for c, pair in both if (won := better(pair, level)) and won.measures.fails_baseline
+        ]:
+            note += f" For {joined(hollow)}, the better model does not beat it over all the records."
+        yield Table(f"Accuracy {subject}", ("Class node", BASELINE, *columns), rows, note, header_tips=TIPS)
+        rows = [
+            [Cell(f"{compared.node}: {compared.states[i]}"), *_overview_cells(compared, pair, auc(i), level)]
+            for compared, pair in both
+            for i in compared.shown_states
+        ]
+        yield Table(f"AUC {subject}", (NODE_AND_STATE, *columns), rows, _overview_note(pairs, auc(0), level))
+
+
+def _overview_cells(compared: ClassComparison, pair: Pair, measure: Measure, level: float) -> list[Cell]:
+    difference = (pair.deciding or pair.on_records)[measure]
+    return [
+        *_value_cells(pair, difference, better(pair, level, measure)),
+        *_difference_cells(compared, pair, measure, difference, level)[:-1],
+    ]
+
+
+def _overview_note(pairs: Sequence[Pair], measure: Measure, level: float) -> str:
+    differences = [(pair.deciding or pair.on_records)[measure] for pair in pairs]
+    tests = "; ".join(dict.fromkeys(each.test for each in differences))
+    optimistic = [side.name for side in (pairs[0].first, pairs[0].second) if side.optimistic]
+    notes = [
+        f"Test: {tests}, for each row by itself. Bold marks a value shown to be the better.",
+        "Values are means over the splits." * any(pair.across_splits for pair in pairs),
+        BORDERLINE * any(each.borderline(level) for each in differences),
+        AS_IF_FIXED * (not all(pair.deciding for pair in pairs)),
+        *(f"{name} learned from these records, so its figures are optimistic." for name in optimistic),
+    ]
+    return " ".join(filter(None, notes))
 
 
 def side_values(side: Side) -> Iterator[tuple[Measure, float, float]]:
@@ -166,16 +200,33 @@ def side_values(side: Side) -> Iterator[tuple[Measure, float, float]]:
     return ((measure, value, per_split.get(measure, math.nan)) for measure, value in pooled.items())
 
 
+def _detection_rows(compared: ClassComparison) -> Iterator[Row]:
+    """What accuracy alone hides where a state is rare."""
+
+    def row(label: Cell, estimates: Iterable[Estimate]) -> Row:
+        return [label, *(number(each.value, each.basis) for each in estimates)]
+
+    sides, level = compared.sides, DEFAULT_LEVEL
+    yield row(term("Majority-class baseline"), (s.measures.confusion.majority_accuracy(level) for s in sides))
+    for state in compared.shown_states:
+        counts = [side.measures.confusion.one_against_rest(side.order[state]) for side in sides]
+        detail = f"for {compared.states[state]}"
+        yield row(term("Sensitivity", detail), (each.sensitivity(level) for each in counts))
+        yield row(term("Specificity", detail), (each.specificity(level) for each in counts))
+
+
 def side_by_side_table(compared: ClassComparison) -> Table:
     rows: list[Row] = []
     for line in zip(*(side_values(side) for side in compared.sides), strict=True):
         measure, means = line[0][0], [mean for *_, mean in line]
-        if measure.state is None or measure.state in _shown_states(compared):
+        if _is_shown(compared, measure):
             label = _label(compared, measure)
             rows.append([label, *(number(pooled) for _, pooled, _ in line)])
             if measure.higher_is_better and not all(map(math.isnan, means)):
                 per_fold = Cell(f"{label.text}, mean per fold", tip="Over every fold, holdout or sample.")
                 rows.append([per_fold, *(number(mean, "no folds" * math.isnan(mean)) for mean in means)])
+        if measure == ACCURACY:
+            rows += _detection_rows(compared)
     confusions = [side.measures.confusion for side in compared.sides]
     rows += [
         [term("Cohen's kappa"), *(number(each.kappa(DEFAULT_LEVEL).value) for each in confusions)],
@@ -191,30 +242,38 @@ def side_by_side_table(compared: ClassComparison) -> Table:
     return Table(f"{compared.node}: the models side by side", header, rows, note)
 
 
-def size_block(compared: ClassComparison) -> str | Table:
-    sizes = {side.name: side.model.sizes.get(side.measures.node) for side in compared.sides}
+def size_block(*classes: ClassComparison) -> str | Table:
+    """One table for all the class nodes given."""
+    sizes = {
+        (compared.node, side.name): side.model.sizes.get(side.measures.node)
+        for compared in classes
+        for side in compared.sides
+    }
     if not any(sizes.values()):
         return "Description length and BIC: n/a. They need the networks and the data, and not only the predictions."
-    header = ("Model", "Columns", "Free parameters", "Log-likelihood", "BIC", "Description length (bits)")
+    labels = ("Class node", "Model") if classes[1:] else ("Model",)
+    header = ("Columns", "Free parameters", "Log-likelihood", "BIC", "Description length (bits)")
     rows = []
-    for name, size in sizes.items():
-        cells = [number(math.nan)] * (len(header) - 1)
+    for names, size in sizes.items():
+        cells = [number(math.nan)] * len(header)
         if size:
             fit = size.criteria
             figures = (
                 number(value, places=2) for value in (fit.log_likelihood, fit.bic, fit.description_bits)
             )
             cells = [count(len(size.columns)), count(fit.free_parameters), *figures]
-        rows.append([Cell(name), *cells])
+        rows.append([*map(Cell, names[-len(labels) :]), *cells])
     note = (
         "Lower BIC and description length are better. They measure the fit to all matched columns, not only the class. "
         "Each model is learned from all the records; under Test only, a network is taken as it stands."
     )
-    if len({(size.columns, size.criteria.records) for size in sizes.values() if size}) > 1:
+    described = {(node, size.columns, size.criteria.records) for (node, _), size in sizes.items() if size}
+    if len(described) > len({node for node, *_ in described}):
         note = (
             "Not comparable: these models do not all describe the same records and columns, divided into the "
             f"same states. {note}"
         )
     if not all(sizes.values()):
         note += " n/a: the network is not at hand, or whole records are too hard for exact inference."
-    return Table("Fit and size of each model", header, rows, note, header_tips=EXPLANATIONS)
+    title = f"Fit and size of each model, {'by class node' if classes[1:] else f'for {classes[0].node}'}"
+    return Table(title, (*labels, *header), rows, note, len(labels), EXPLANATIONS)

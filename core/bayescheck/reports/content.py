@@ -10,10 +10,13 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias, overload
 
-from bayescheck.arrays import Floats, Ints
+import numpy as np
+
+from bayescheck.arrays import Bools, Floats, Ints
 
 NOT_AVAILABLE = "n/a"
 NOT_IN_FILE = "n/a: not in this file"
+FEW_RECORDS = 10
 
 
 @dataclass(frozen=True)
@@ -129,11 +132,18 @@ class Series:
     """Bars are centred on x."""
     look: int | None = None
     """Which colour, line style and symbol; by default the series' position in the chart."""
+    records: Ints | None = None
+    """How many each point rests on. Its symbol grows with them."""
+
+    @property
+    def sparse(self) -> Bools:
+        """The points that rest on few records, which are drawn hollow and off the line."""
+        return np.zeros(len(self.x), bool) if self.records is None else self.records < FEW_RECORDS
 
 
 @dataclass(frozen=True)
 class Marker:
-    """A line across the chart: vertical at x = `at`, or horizontal at y = `at`."""
+    """A line across the chart: vertical at x = `at`, or horizontal at y = `at` and named in the legend."""
 
     at: float
     label: str = ""
@@ -166,7 +176,19 @@ class Preformatted:
     text: str
 
 
-Block: TypeAlias = str | Preformatted | Table | Chart
+@dataclass(frozen=True)
+class Listing:
+    """Sentences under a small heading."""
+
+    title: str
+    items: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.title, *(f"• {item}" for item in self.items)])
+
+
+Block: TypeAlias = str | Preformatted | Listing | Table | Chart
 """A plain string is a paragraph."""
 
 Part: TypeAlias = Block | Callable[[], Block]
@@ -177,3 +199,5 @@ Part: TypeAlias = Block | Callable[[], Block]
 class Section:
     title: str
     blocks: Sequence[Part]
+    workbook_only: bool = False
+    """For detail that would swamp a document."""

@@ -1,6 +1,6 @@
 """The charts of one state against all others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from bayescheck.measures import calibration
 from bayescheck.measures.assessment import ClassMeasures
 from bayescheck.measures.estimate import DEFAULT_LEVEL, counted
 from bayescheck.measures.thresholds import NEEDS_BOTH
-from bayescheck.reports.content import Chart, Marker, Series, Style, figure, percent
+from bayescheck.reports.content import FEW_RECORDS, Chart, Marker, Series, Style, figure, percent
 from bayescheck.reports.options import ReportOptions
 from bayescheck.reports.remarks import lowered_area
 
@@ -33,12 +33,13 @@ def roc_chart(
     level: float | None = None,
     own_point: bool = False,
     threshold: float | None = None,
+    digits: Callable[[float], str] = figure,
 ) -> Chart:
     """With a `level`, the title has the interval of the AUC. Point i of the curve is threshold row i."""
     table, auc = measures.ranking(state), measures.auc(state, level or DEFAULT_LEVEL)
-    area = f"AUC={figure(auc.value)}"
+    area = f"AUC={digits(auc.value)}"
     if level and not np.isnan(auc.low):
-        area += f", {percent(level)} CI {auc.low:.4f} to {auc.high:.4f}"
+        area += f", {percent(level)} CI {digits(auc.low)} to {digits(auc.high)}"
     x, y = table.false_positive_rate, table.sensitivity
     style = Style.MARKED_LINE if marked else Style.LINE
     series = [Series("ROC curve", x, y, style, details={THRESHOLD: table.thresholds})]
@@ -55,11 +56,13 @@ def roc_chart(
     return _ranked(chart, measures, state)
 
 
-def precision_recall_chart(measures: ClassMeasures, state: int) -> Chart:
+def precision_recall_chart(
+    measures: ClassMeasures, state: int, digits: Callable[[float], str] = figure
+) -> Chart:
     table = measures.ranking(state)
     details = {THRESHOLD: table.thresholds[1:]}
     series = Series("Precision", table.sensitivity[1:], table.precision, Style.STEPS, details=details)
-    average = figure(table.average_precision.value)
+    average = digits(table.average_precision.value)
     title = f"Precision–recall curve for {subject(measures, state)} (average precision={average})"
     chance = (Marker(table.prevalence, "Chance", vertical=False),)
     chart = Chart(title, "Recall (sensitivity)", "Precision", (series,), UNIT, UNIT, markers=chance)
@@ -104,18 +107,30 @@ def calibration_chart(
     *,
     intervals: bool = False,
     error: bool = False,
+    digits: Callable[[float], str] = figure,
 ) -> Chart:
-    table = measures.thresholds(state)
-    groups = calibration.binned(table, options.bins, options.equal_count)
-    figures = f"HL({options.bins})={figure(calibration.hosmer_lemeshow(table, options.bins).value)}"
+    """The bins, under a title with the Hosmer–Lemeshow statistic."""
+    table, chart = measures.thresholds(state), bins_chart(measures, state, options, intervals)
+    figures = f"HL({options.bins})={digits(calibration.hosmer_lemeshow(table, options.bins).value)}"
     if error:
-        figures += f", ECE={figure(groups.calibration_error().value)}"
+        groups = calibration.binned(table, options.bins, options.equal_count)
+        figures += f", ECE={digits(groups.calibration_error().value)}"
+    grouping = (
+        "these bins" if options.equal_count else f"{counted(options.bins, 'equal-count group')} instead"
+    )
+    note = f"{chart.note} HL uses {grouping}." if chart.series else chart.note
+    return replace(chart, title=f"{chart.title} ({figures})", note=note)
+
+
+def bins_chart(measures: ClassMeasures, state: int, options: ReportOptions, intervals: bool = False) -> Chart:
+    groups = calibration.binned(measures.thresholds(state), options.bins, options.equal_count)
     how = counted(options.bins, "equal-count bin" if options.equal_count else "equal-width bin")
-    series = _groups_series(groups, Style.MARKED_LINE)
+    series = replace(_groups_series(groups, Style.MARKED_LINE), records=groups.sizes)
     if intervals:
         series = replace(series, interval=groups.frequency_interval(options.level))
         how += f", with {percent(options.level)} Wilson intervals"
-    return _calibration(measures, state, series, f" ({figures})", f"{how}.")
+    sizes = f"Larger points hold more records; hollow ones, fewer than {FEW_RECORDS}."
+    return _calibration(measures, state, series, f"{how}. {sizes}")
 
 
 def moving_average_chart(measures: ClassMeasures, state: int, window: int | None = None) -> Chart:
@@ -123,7 +138,7 @@ def moving_average_chart(measures: ClassMeasures, state: int, window: int | None
     window = calibration.default_window(table.records) if window is None else window
     series = _groups_series(calibration.moving_average(table, window), Style.LINE)
     how = f"Moving average with {counted(window, 'neighbour')} on either side."
-    return _calibration(measures, state, series, "", how)
+    return _calibration(measures, state, series, how)
 
 
 def histogram_chart(measures: ClassMeasures, state: int, bins: int) -> Chart:
@@ -151,8 +166,8 @@ def _groups_series(groups: calibration.Groups, style: Style) -> Series:
     )
 
 
-def _calibration(measures: ClassMeasures, state: int, series: Series, figures: str, how: str) -> Chart:
-    title = f"Calibration curve for {subject(measures, state)}{figures}"
+def _calibration(measures: ClassMeasures, state: int, series: Series, how: str) -> Chart:
+    title = f"Calibration curve for {subject(measures, state)}"
     y_label = f"Prevalence of {measures.states[state]}"
     chart = Chart(title, PROBABILITY, y_label, (series,), UNIT, UNIT, diagonal=True, note=how)
     return _with_basis(chart, measures, state)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from bayescheck.errors import InputError
 from bayescheck.files.saving import check_writable, replacing
 from bayescheck.progress import Progress, silent
-from bayescheck.reports.content import Chart, Preformatted, Section, Table
+from bayescheck.reports.content import Chart, Listing, Preformatted, Section, Table
 from bayescheck.reports.document import Document
 
 Draw: TypeAlias = Callable[[Chart], bytes]
@@ -37,6 +37,7 @@ def write_report(
     check_report_path(path, inputs)
     suffix = path.suffix.lower()
     document = _new_document(suffix, title)
+    sections = [section for section in sections if suffix == ".xlsx" or not section.workbook_only]
     steps, tables, figures = count(), count(1), count(1)
     total = sum(len(section.blocks) for section in sections) + 1
     for section in sections:
@@ -48,6 +49,8 @@ def write_report(
                     document.paragraph(text)
                 case Preformatted(text):
                     document.preformatted(text)
+                case Listing() as listing:
+                    document.listing(listing)
                 case Table() as table:
                     document.table(
                         _shortened(table, MOST_ROWS[suffix]), f"Table {next(tables)}. {table.title}"

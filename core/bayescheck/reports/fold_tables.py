@@ -34,8 +34,9 @@ def _summary(measures: ClassMeasures, splits: SplitScores, name: str) -> Table:
         (term("Quadratic loss"), splits.quadratic_loss, measures.scores.quadratic.mean),
         (term("Informational loss (bits)"), splits.informational_loss, measures.scores.informational.mean),
     ]
-    for i, state in enumerate(measures.states):
-        scores.append((term("AUC", f"of {state}"), splits.auc[i], measures.auc(i, DEFAULT_LEVEL).value))
+    for i in measures.shown_states:
+        label = term("AUC", f"of {measures.states[i]}")
+        scores.append((label, splits.auc[i], measures.auc(i, DEFAULT_LEVEL).value))
     rows = []
     for label, values, pooled in scores:
         sample = Sample.of(values)
@@ -55,8 +56,7 @@ def _summary(measures: ClassMeasures, splits: SplitScores, name: str) -> Table:
 def _each(measures: ClassMeasures, splits: SplitScores, run: Run, name: str) -> Table:
     total, rounds = len(splits.scored), run.settings.rounds
     nested = run.settings.method is Method.KFOLD and rounds > 1
-    # With two states the two areas are the same.
-    states = measures.states[:1] if len(measures.states) == 2 else measures.states
+    states = measures.shown_states
 
     def row(i: int) -> Row:
         place = divmod(i, total // rounds) if nested else (i,)
@@ -64,7 +64,7 @@ def _each(measures: ClassMeasures, splits: SplitScores, run: Run, name: str) -> 
             splits.accuracy,
             splits.quadratic_loss,
             splits.informational_loss,
-            *splits.auc[: len(states)],
+            *(splits.auc[state] for state in states),
         )
         sizes = count(run.tests.training_sizes[i]), count(splits.scored[i])
         names = run.tests.names[i : i + 1] or [str(each + 1) for each in place]
@@ -73,7 +73,7 @@ def _each(measures: ClassMeasures, splits: SplitScores, run: Run, name: str) -> 
     labels = ("Repeat", "Fold") if nested else (name.capitalize(),)
     if run.tests.names:
         labels = (str(run.settings.fold_column),)
-    areas = {f"AUC of {state}": EXPLANATIONS["AUC"] for state in states}
+    areas = {f"AUC of {measures.states[state]}": EXPLANATIONS["AUC"] for state in states}
     header = (
         *labels,
         "Trained on",

@@ -12,7 +12,7 @@ EXPLANATIONS = {
     "Training error": "The mean error on each bootstrap sample's own records. It runs low.",
     ".632 error estimate": "0.632 × the out-of-bag error + 0.368 × the training error.",
     "Cohen's kappa": "Agreement beyond chance: 0 is no better than guessing, 1 is perfect.",
-    "Quadratic loss": "The mean squared error of the probabilities (Brier score): 0 is best, 2 worst.",
+    "Quadratic loss": "The Brier score summed over the states, so twice the usual one if there are two. 0 is best.",
     "Informational loss (bits)": "The mean of −log₂ of the actual state's probability. Lower is better.",
     "Spherical payoff": "The actual state's probability over the vector's length, on average. 1 is best.",
     "Mean error": "The expected value minus the actual state's value, on average: the bias.",
@@ -22,13 +22,14 @@ EXPLANATIONS = {
     "All class nodes right": "The share of records with every class value that have all of them right.",
     "Sensitivity (recall)": "Of the records that have this state, the share predicted to have it.",
     "Specificity": "Of the records that have another state, the share predicted to have another.",
-    "Precision": "Positive predictive value: the share of the predictions of this state that are right.",
-    "Negative predictive value": "Of the records predicted to have another state, the share that do.",
+    "Precision (PPV)": "Positive predictive value: the share of the predictions of this state that are right.",
+    "Negative predictive value (NPV)": "Of the records predicted to have another state, the share that do.",
     "F1": "The harmonic mean of precision and sensitivity.",
     "Positive likelihood ratio": "By how much a prediction of this state multiplies its odds.",
     "Negative likelihood ratio": "By how much a prediction of another state multiplies this state's odds.",
     "AUC": "The chance that a record with this state outranks one without it; ties count half.",
     "Average precision": "The area under the precision–recall curve. Guessing gives the state's prevalence.",
+    "Brier score": "The mean squared error of this state's probability: 0 is best, 1 worst.",
     "Hosmer–Lemeshow": "Observed against expected counts in equal-count groups. Lower is better calibrated.",
     "Expected calibration error": "The mean gap between a record's bin and the diagonal. 0 is best.",
     "Surprise (bits)": "−log₂ of the probability that the model gave to the actual state.",
@@ -45,6 +46,7 @@ EXPLANATIONS = {
     "Model (bits)": "½ × log₂(records) bits for each free parameter.",
     "Data given the model (bits)": "−log₂ of the probability of the data.",
 }
+EXPLANATIONS["Sensitivity"] = EXPLANATIONS["Sensitivity (recall)"]
 
 
 def term(name: str, detail: str = "") -> Cell:

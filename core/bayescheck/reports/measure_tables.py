@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bayescheck.files.checks import listed
 from bayescheck.measures import calibration
-from bayescheck.measures.assessment import ClassMeasures, all_classes_right, assess, overall_counts
+from bayescheck.measures.assessment import ClassMeasures, assess, overall_counts
 from bayescheck.measures.confusion import NOTHING_SCORED, OneAgainstRest
-from bayescheck.measures.estimate import Estimate, counted, undefined
+from bayescheck.measures.estimate import Estimate, counted
 from bayescheck.reports.content import NOT_IN_FILE, Cell, Row, Table, figure, number, percent
 from bayescheck.reports.glossary import term
 from bayescheck.reports.options import ReportOptions
@@ -50,18 +51,6 @@ def estimate_cells(estimate: Estimate) -> list[Cell]:
     return [number(estimate.value, estimate.basis), *ends, Cell(estimate.basis)]
 
 
-def overall_table(result: Result, level: float) -> Table:
-    correct, scored = overall_counts(result)
-    # No interval: one record's class nodes are not independent trials.
-    overall = Estimate(correct / scored, basis=f"{correct:,} of {scored:,}") if scored else None
-    rows = [
-        [term("Overall accuracy"), *estimate_cells(overall or undefined(NOTHING_SCORED))],
-        [term("All class nodes right"), *estimate_cells(all_classes_right(result, level))],
-    ]
-    note = FIRST_PREDICTIONS if result.run and result.run.settings.rounds > 1 else ""
-    return Table("All class nodes together", ("Measure", *estimate_header(level)), rows, note)
-
-
 def class_table(measures: ClassMeasures, level: float) -> Table:
     rows = [[name, *estimate_cells(estimate)] for name, estimate in class_estimates(measures, level)]
     notes = [FIRST_PREDICTIONS] if measures.repeated_accuracy is not None else []
@@ -69,6 +58,11 @@ def class_table(measures: ClassMeasures, level: float) -> Table:
         left_out = counted(measures.confusion.unpredicted)
         notes.append(
             f"Accuracy and kappa count the {left_out} with no prediction as wrong; losses leave them out."
+        )
+    if (values := measures.result.state_values) is not None:
+        notes.append(
+            "The three errors take the actual state's value (the midpoint, if it is an interval) as the truth: "
+            f"{listed([figure(value) for value in values])}. Errors against measured numbers can differ widely."
         )
     if measures.run is None and measures.value_errors is None:
         notes.append(f"Errors of the expected value, for states that stand for numbers: {NOT_IN_FILE}.")
@@ -122,6 +116,7 @@ def state_estimates(
     auc = measures.auc(state, options.level)
     yield term("AUC"), replace(auc, basis="; ".join(filter(None, (auc.basis, lowered_area(measures, state)))))
     yield term("Average precision"), measures.ranking(state).average_precision
+    yield term("Brier score"), calibration.brier_score(table, options.level)
     yield term("Hosmer–Lemeshow"), calibration.hosmer_lemeshow(table, options.bins)
     groups = calibration.binned(table, options.bins, options.equal_count)
     yield term("Expected calibration error"), groups.calibration_error()
@@ -130,8 +125,8 @@ def state_estimates(
 def _two_by_two_estimates(counts: OneAgainstRest, level: float) -> Iterator[tuple[Cell, Estimate]]:
     yield term("Sensitivity (recall)"), counts.sensitivity(level)
     yield term("Specificity"), counts.specificity(level)
-    yield term("Precision"), counts.precision(level)
-    yield term("Negative predictive value"), counts.negative_predictive_value(level)
+    yield term("Precision (PPV)"), counts.precision(level)
+    yield term("Negative predictive value (NPV)"), counts.negative_predictive_value(level)
     yield term("F1"), counts.f1()
     yield term("Positive likelihood ratio"), counts.positive_likelihood_ratio(level)
     yield term("Negative likelihood ratio"), counts.negative_likelihood_ratio(level)

@@ -1,15 +1,18 @@
 """How a result came about, in words."""
 
+from collections.abc import Iterable
+
 from bayescheck.learning.options import LearningOptions, Prior, Start
 from bayescheck.measures.estimate import counted
 from bayescheck.phrases import joined
-from bayescheck.reports.content import NOT_IN_FILE, percent
+from bayescheck.reports.content import NOT_IN_FILE, Listing, percent
 from bayescheck.reports.measure_tables import FIRST_PREDICTIONS
-from bayescheck.reports.remarks import remarks
+from bayescheck.reports.remarks import cautions
 from bayescheck.validation.result import Result, Run
 from bayescheck.validation.settings import Baseline, Method, ValidationSettings
 from bayescheck.version import __version__
 
+INPUT_HEADING = "How the data was read and matched"
 BASELINE_NAMES = {
     Baseline.MAJORITY: "majority-class",
     Baseline.NAIVE_BAYES: "naive Bayes",
@@ -65,15 +68,45 @@ def run_line(result: Result) -> str:
 
 
 def methods_paragraph(result: Result, level: float) -> str:
-    nodes = f"class node{'s' * (len(result.classes) > 1)} {joined(result.classes)}"
+    return " ".join([opening([model_phrase(result)], treatment(result)), *method_sentences(result, level)])
+
+
+def input_listing(notes: Iterable[str]) -> list[Listing]:
+    """To stand beneath the methods; empty if there is nothing to list."""
+    return [Listing(INPUT_HEADING, items)] if (items := list(notes)) else []
+
+
+def model_phrase(result: Result) -> str:
     if result.run is None:
-        sentences = [
-            f"Predictions of the {nodes} for {counted(len(result))} were read from {headline(result)}.",
-            f"The network, validation method, seed and learning settings are {NOT_IN_FILE}.",
-        ]
+        return f"the model behind {headline(result)}"
+    if baseline := result.run.settings.baseline:
+        return f"a {BASELINE_NAMES[baseline]} baseline on the variables of {result.run.network_title}"
+    return f"the Bayesian network {result.run.network_title}"
+
+
+def treatment(result: Result) -> str:
+    """What was done with the model, to follow "was"."""
+    nodes = f"with the class node{'s' * (len(result.classes) > 1)} {joined(result.classes)}"
+    run = result.run
+    if run is None:
+        return f"scored from its saved predictions for {counted(len(result))}, {nodes}"
+    how = "" if run.settings.method is Method.TEST else f", by {method_name(run)}"
+    seed = f" (random seed {run.settings.seed})" if run.settings.shuffles else ""
+    return f"validated on {counted(run.data_records)} from {run.data_title}, {nodes}{how}{seed}"
+
+
+def opening(models: list[str], treated: str) -> str:
+    subject = joined(models)
+    return f"{subject[0].upper()}{subject[1:]} {'were each' if models[1:] else 'was'} {treated}."
+
+
+def method_sentences(result: Result, level: float) -> list[str]:
+    """All that follows the opening."""
+    if result.run is None:
+        sentences = [f"The network, validation method, seed and learning settings are {NOT_IN_FILE}."]
     else:
-        sentences = _protocol(result, result.run, nodes)
-    sentences += remarks(result)
+        sentences = _protocol(result, result.run)
+    sentences += cautions(result)
     sentences.append(
         f"Intervals are {percent(level)} confidence intervals: Wilson's for proportions, "
         "DeLong's for the area under the ROC curve (AUC), the log method for likelihood ratios, "
@@ -81,24 +114,15 @@ def methods_paragraph(result: Result, level: float) -> str:
     )
     version = result.run.version if result.run else __version__
     later = "" if version == __version__ else f", and measured with version {__version__}"
-    return " ".join([*sentences, f"The analysis was made with BayesCheck {version}{later}."])
+    return [*sentences, f"The analysis was made with BayesCheck {version}{later}."]
 
 
-def _protocol(result: Result, run: Run, nodes: str) -> list[str]:
+def _protocol(result: Result, run: Run) -> list[str]:
     settings = run.settings
-    model = f"The Bayesian network {run.network_title}"
-    if settings.baseline:
-        model = f"A {BASELINE_NAMES[settings.baseline]} baseline on the variables of {run.network_title}"
-    opening = f"{model} was validated on {counted(run.data_records)} from {run.data_title}, with the {nodes}"
     if settings.method is Method.TEST:
-        sentences = [f"{opening}. The network was tested as it stood, without learning (test only)."]
+        sentences = ["The network was tested as it stood, without learning (test only)."]
     else:
-        seed = f" (random seed {settings.seed})" if settings.shuffles else ""
-        sentences = [
-            f"{opening}, by {method_name(run)}{seed}.",
-            *_splitting(result, run),
-            *_learning(settings),
-        ]
+        sentences = [*_splitting(result, run), *_learning(settings)]
     sentences.append(
         "Each record was classified by exact inference from its matched values other than those of "
         "class nodes, as the most probable state; ties went to the first state."

@@ -11,17 +11,40 @@ NOTABLE_WIDENING = 1.25
 
 
 def remarks(result: Result) -> list[str]:
-    return [*run_remarks(result), *figure_remarks(result)]
+    return [*cautions(result), *input_notes(result)]
+
+
+def cautions(result: Result) -> list[str]:
+    """What changes the meaning of the figures."""
+    return [*_run_cautions(result), *figure_remarks(result)]
+
+
+def input_notes(result: Result) -> list[str]:
+    """How the data was read and matched."""
+    return list(result.run.input_notes if result.run else result.data.notes)
 
 
 def run_remarks(result: Result) -> list[str]:
     """What was left out or taken on trust. These need nothing measured."""
-    return [*_left_out(result), *(result.run.notes if result.run else result.data.notes)]
+    return [*_run_cautions(result), *input_notes(result)]
 
 
 def figure_remarks(result: Result) -> list[str]:
     """Where a figure is known to mislead."""
-    return [*_lowered_areas(result), *_narrow_intervals(result)]
+    return [*_no_better_than_majority(result), *_lowered_areas(result), *_narrow_intervals(result)]
+
+
+def _run_cautions(result: Result) -> list[str]:
+    return [*(result.run.notes if result.run else ()), *_left_out(result)]
+
+
+def _no_better_than_majority(result: Result) -> list[str]:
+    nodes = [node for node, measures in assess(result).items() if measures.fails_baseline]
+    if not nodes:
+        return []
+    return [
+        f"The accuracy for {joined(nodes)} is no higher than that of always answering the commonest state."
+    ]
 
 
 def lowered_area(measures: ClassMeasures, state: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from bayescheck.arrays import Floats
 from bayescheck.measures.assessment import ClassMeasures, all_classes_right, assess
-from bayescheck.measures.calibration import binned, hosmer_lemeshow
+from bayescheck.measures.calibration import binned, brier_score, hosmer_lemeshow
 from bayescheck.measures.confusion import Confusion, OneAgainstRest
 from bayescheck.measures.costs import Cost
 from bayescheck.measures.criteria import Criteria
@@ -134,6 +134,7 @@ def _state_summary(measures: ClassMeasures, state: int, options: ReportOptions) 
         "youden_threshold": float(ranking.thresholds[ranking.youden_row()]) if ranking.has_both else None,
         **_with_interval("auc", measures.auc(state, level)),
         "average_precision": finite(ranking.average_precision.value),
+        **_with_interval("brier_score", brier_score(table, level)),
         "hosmer_lemeshow": finite(hosmer_lemeshow(table, options.bins).value),
         "calibration_error": finite(
             binned(table, options.bins, options.equal_count).calibration_error().value

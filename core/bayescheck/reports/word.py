@@ -13,16 +13,20 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
+from docx.table import Table as Grid
 from docx.table import _Cell
 
-from bayescheck.reports.content import Cell, Table
-from bayescheck.reports.document import FIGURE_INCHES, MADE_BY
+from bayescheck.reports.content import Cell, Listing, Table
+from bayescheck.reports.document import MADE_BY
 from bayescheck.reports.markup import HEADER_FILL, shade_colour
 
 _TEXT_INCHES = 7.0
+_FIGURE_INCHES = 3.3
 _INCHES_PER_LETTER = 0.072
 _CELL_MARGINS = 0.17
 _LONGEST_IN_HEADER = 16
+_BEFORE_INTERVAL = re.compile(r"(?<=\d) (?=\([\d.]+–[\d.]+\)$)")
+"""Word would otherwise break the line at the interval's dash."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -33,16 +37,18 @@ class WordDocument:
         about.title, about.author, about.comments = _clean(title)[:255], "", MADE_BY
         about.created = about.modified = datetime.now(UTC)
         page = document.sections[0]
-        page.left_margin = page.right_margin = Inches(0.75)
-        for name, size in (("Normal", 11), ("Title", 20), ("Heading 1", 14), ("Caption", 10)):
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(0.75)
+        sizes = {"Normal": 10, "Title": 18, "Heading 1": 13, "Heading 2": 10, "Caption": 9}
+        for name, size in sizes.items():
             font = document.styles[name].font
-            font.name, font.size, font.color.rgb = "Calibri", Pt(size), RGBColor(0, 0, 0)
+            font.name, font.size, font.color.rgb = "Arial", Pt(size), RGBColor(0, 0, 0)
+        document.styles["Heading 1"].paragraph_format.space_before = Pt(16)
         self._cell_style = document.styles.add_style("Table Text", WD_STYLE_TYPE.PARAGRAPH)
-        self._cell_style.font.name, self._cell_style.font.size = "Calibri", Pt(8)
-        self._cell_style.paragraph_format.space_before = self._cell_style.paragraph_format.space_after = Pt(
-            1.5
-        )
-        self._cell_style.paragraph_format.line_spacing = 1
+        self._cell_style.font.name, self._cell_style.font.size = "Arial", Pt(8)
+        spacing = self._cell_style.paragraph_format
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(1), Pt(1), 1
+        self._figures: Grid | None = None
+        self._free: list[_Cell] = []
         document.add_heading(_clean(title), 0)
 
     def heading(self, text: str) -> None:
@@ -52,27 +58,52 @@ class WordDocument:
         self._document.add_paragraph(_clean(text)).paragraph_format.space_before = Pt(8)
 
     def preformatted(self, text: str) -> None:
-        font = self._document.add_paragraph().add_run(_clean(text)).font
-        font.name, font.size = "Courier New", Pt(9.5)
+        for block in text.split("\n\n"):
+            lines = self._document.add_paragraph()
+            layout = lines.paragraph_format
+            layout.keep_together, layout.line_spacing = True, 1
+            layout.space_before, layout.space_after = Pt(6), Pt(0)
+            font = lines.add_run(_clean(block)).font
+            font.name, font.size = "Courier New", Pt(9)
+
+    def listing(self, listing: Listing) -> None:
+        self._document.add_heading(_clean(listing.title), 2)
+        for item in listing.items:
+            self._document.add_paragraph(_clean(item), "List Bullet")
 
     def table(self, table: Table, caption: str) -> None:
         for number, part in enumerate(_page_wide(table)):
             above = self._document.add_paragraph(_clean(caption) + " (continued)" * bool(number), "Caption")
             above.paragraph_format.keep_with_next = True
-            above.paragraph_format.space_before, above.paragraph_format.space_after = Pt(14), Pt(4)
+            above.paragraph_format.space_before, above.paragraph_format.space_after = Pt(9), Pt(3)
             self._grid(part, keep_note=bool(table.note))
         if table.note:
             self._document.add_paragraph(_clean(table.note), self._cell_style)
 
     def figure(self, png: bytes, caption: str) -> None:
-        holder = self._document.add_paragraph()
-        holder.paragraph_format.keep_with_next = True
-        holder.paragraph_format.space_before, holder.paragraph_format.space_after = Pt(10), Pt(0)
-        holder.add_run().add_picture(io.BytesIO(png), width=Inches(FIGURE_INCHES))
-        self._document.add_paragraph(_clean(caption), "Caption")
+        place = self._figure_place()
+        holder = place.paragraphs[0]
+        holder.paragraph_format.space_before, holder.paragraph_format.space_after = Pt(4), Pt(0)
+        holder.add_run().add_picture(io.BytesIO(png), width=Inches(_FIGURE_INCHES))
+        font = place.add_paragraph(_clean(caption), "Caption").runs[0].font
+        font.bold, font.size = False, Pt(8)
+        place.paragraphs[-1].paragraph_format.space_after = Pt(2)
 
     def save(self, path: Path) -> None:
         self._document.save(str(path))
+
+    def _figure_place(self) -> _Cell:
+        """Figures that follow each other share a borderless table, two to a row."""
+        if self._figures is None or self._figures._tbl.getnext().tag != qn("w:sectPr"):
+            # Word joins tables that touch.
+            self._document.add_paragraph(style=self._cell_style)
+            self._figures, self._free = self._document.add_table(0, 2), []
+            self._figures.autofit = False
+        if not self._free:
+            row = self._figures.add_row()
+            row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+            self._free = list(row.cells)
+        return self._free.pop(0)
 
     def _grid(self, table: Table, keep_note: bool) -> None:
         grid = self._document.add_table(0, len(table.header), "Table Grid")
@@ -95,7 +126,7 @@ class WordDocument:
         text = target.paragraphs[0]
         # Setting the style by name would search the document's styles once per cell.
         text._p.style = self._cell_style.style_id
-        text.add_run(_clean(cell.text)).bold = cell.bold or None
+        text.add_run(_BEFORE_INTERVAL.sub("\n", _clean(cell.text))).bold = cell.bold or None
         text.paragraph_format.keep_with_next = keep or None
         if right:
             text.alignment = WD_ALIGN_PARAGRAPH.RIGHT
@@ -132,7 +163,10 @@ def _least_widths(table: Table) -> list[float]:
 def _longest_word(cell: Cell) -> float:
     """In widths of a digit. Bold type takes one more."""
     widths = (
-        sum(1.3 if letter.isupper() else 0.9 if letter.islower() else 1 for letter in word)
+        sum(
+            1.3 if letter.isupper() else 0.9 if letter.islower() else 0.5 if letter in "()" else 1
+            for letter in word
+        )
         for word in cell.text.split()
     )
     return max(widths, default=0) + cell.bold

@@ -9,13 +9,13 @@ from typing import Any
 
 import xlsxwriter
 
-from bayescheck.reports.content import Cell, Table
+from bayescheck.reports.content import Cell, Listing, Table
 from bayescheck.reports.document import MADE_BY
 from bayescheck.reports.markup import HEADER_FILL
 
 _LETTERS_PER_LINE = 110
 _LAST_TEXT_COLUMN = 5
-_ROWS_PER_FIGURE = 23
+_ROWS_PER_FIGURE = 20
 _LINE_POINTS = 16
 _NARROWEST, _WIDEST = 18, 60
 
@@ -59,6 +59,11 @@ class Workbook:
         for line in text.splitlines():
             self._line(line, font_name="Courier New")
         self._row += 1
+
+    def listing(self, listing: Listing) -> None:
+        self._line(listing.title, bold=True)
+        for item in listing.items:
+            self.paragraph(item)
 
     def table(self, table: Table, caption: str) -> None:
         self._line(caption, bold=True)

@@ -55,7 +55,8 @@ def validate(records: Records, settings: ValidationSettings, progress: Progress 
     settings, count = settled(records.network, settings), len(records)
     if count < (1 if settings.method is Method.TEST else 2):
         raise InputError(f"There are too few records in {records.data.title} for this method: {count}.")
-    notes, impossible = list(records.notes), np.zeros(0, np.int64)
+    notes: list[str] = []
+    impossible = np.zeros(0, np.int64)
     with naming_hard_records(records), Crew(progress) as crew:
         if settings.method is Method.TEST:
             posteriors = predict_as_it_is(
@@ -245,8 +246,9 @@ def _result(
         tests=tests,
         impossible_in_learning=impossible,
         free_parameters=None if settings.baseline else free_parameters(network),
-        notes=(*filter(None, [tables_caution(records, settings)]), *records.data.notes, *notes),
+        notes=(*filter(None, [tables_caution(records, settings)]), *notes),
         version=__version__,
+        input_notes=(*records.data.notes, *records.notes),
     )
     return Result(
         records.data if len(rows) == count else records.data.take(rows), classes, run, inputs=records.inputs

@@ -84,8 +84,15 @@ class Run:
     free_parameters: int | None
     """Of the network; None for a baseline, whose structure differs by fold."""
     notes: tuple[str, ...]
-    """Whole sentences for the results and the methods paragraph."""
+    """Whole sentences that bear on what the figures mean."""
     version: str
+    input_notes: tuple[str, ...] = ()
+    """On how the data was read and matched. Some companions have these among `notes`."""
+
+    @property
+    def optimistic(self) -> bool:
+        """Whether it rests on tables that were learned from its own records. Companions hold that as a note."""
+        return any("were learned from these same records" in note for note in self.notes)
 
 
 @dataclass(frozen=True, eq=False)

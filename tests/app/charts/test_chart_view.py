@@ -8,7 +8,7 @@ import pytest
 from lxml import etree
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QGraphicsView, QToolTip
 
 from bayescheck.reports.content import Chart, Marker, Series, Style
 from bayescheck_app.charts.geometry import drawn_points
@@ -120,3 +120,30 @@ def test_every_style_draws_differently(qapp):
 def test_six_series_differ_without_colour(qapp):
     dashes = [paper_ink(6).line(look).dashPattern() for look in range(6)]
     assert all(one != other for one, other in itertools.combinations(dashes, 2))
+
+
+def test_points_of_few_records_are_hollow_and_off_the_line(show):
+    x, y = np.array([0.1, 0.5, 0.9]), np.array([0.1, 0.9, 0.1])
+    series = Series("bins", x, y, Style.MARKED_LINE, records=np.array([500, 2, 50]))
+    view = show(Chart("", "x", "y", (series,), (0, 1), (0, 1)))
+    image = view.grab().toImage()
+    first, sparse, last = map(view.position_of, range(3))
+    blank = image.pixel(sparse + QPoint(60, 0))
+
+    def inked(point, reach=0):
+        steps = range(-reach, reach + 1)
+        return sum(image.pixel(point + QPoint(i, j)) != blank for i in steps for j in steps)
+
+    assert inked(first) and inked((first + last) / 2, 1) and inked(sparse, 4)
+    assert not inked(sparse) and not inked((first + sparse) / 2, 3)
+    assert inked(first, 7) > 1.3 * inked(last, 7)
+
+
+def test_a_level_is_named_below_the_axis_where_no_curve_crosses_it(show):
+    view = show(Chart("", "x", "y", CHART.series, (0, 1), (0, 1), markers=(Marker(0.1, "Chance", False),)))
+    (label,) = [
+        item
+        for item in view.findChild(QGraphicsView).scene().items()
+        if getattr(item, "text", str)() == "Chance"
+    ]
+    assert label.scenePos().y() > view.position_of(0).y()

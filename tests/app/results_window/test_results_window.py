@@ -1,10 +1,11 @@
 import gc
 import weakref
+from dataclasses import replace
 
 import docx
 import lxml.html
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QTableView, QToolTip
 
 import bayescheck
@@ -174,7 +175,6 @@ def test_the_class_state_and_level_carry_across_tabs(show):
     field(roc, "State:").setCurrentText("no")
     window.open_tab("Measures")
     assert "Measures for Other=no" in visible_text(measures)
-    assert "All class nodes right" in rows_shown(measures)
     lower = rows_shown(measures)["Accuracy"][1]
     type_into(field(window, "Confidence level:"), "99\r")
     assert rows_shown(measures)["Accuracy"][1] < lower
@@ -183,7 +183,7 @@ def test_the_class_state_and_level_carry_across_tabs(show):
         for view in measures.findChildren(QTableView)
         for row in cells(view, Qt.ItemDataRole.ToolTipRole)
     ]
-    assert len(tips) > 20
+    assert len(tips) == 20
     assert all(tips)
 
 
@@ -289,10 +289,14 @@ def test_the_report_has_figures_and_what_was_chosen_in_the_window(tmp_path, show
     user.will_choose_file(tmp_path / "r.docx")
     press(window, "Export Report…")
     document = docx.Document(tmp_path / "r.docx")
-    captions = [paragraph.text for paragraph in document.paragraphs if paragraph.style.name == "Caption"]
-    assert len(document.inline_shapes) == sum(caption.startswith("Figure") for caption in captions) == 8
+    figures = [[cell.text.strip() for cell in row.cells] for row in document.tables[-1].rows]
+    assert [[text[:9] for text in row] for row in figures] == [
+        [f"Figure {n}.", f"Figure {n + 1}."] for n in (1, 3, 5)
+    ]
+    assert len(document.inline_shapes) == 6
+    captions = [*(paragraph.text for paragraph in document.paragraphs), *figures[0]]
     assert any("at p ≥ 0.5" in caption for caption in captions)
-    assert any("90% CI" in caption for caption in captions)
+    assert any("AUC=0.8889, 90% CI 0.6304 to 1.0000" in caption for caption in captions)
     assert "Saved r.docx" in visible_text(window)
 
 
@@ -319,3 +323,36 @@ def test_a_closed_window_lets_go_of_its_result(qapp):
         qapp.processEvents()
         gc.collect()
     assert kept() is None
+
+
+def test_several_class_nodes_get_a_tab_after_genies(show):
+    assert not show(simple()).tabs.isTabVisible(4)
+    window = show(
+        result_of(class_result([0, 1, 1], [0.9, 0.2, 0.6]), class_result([0, 0, 1], [0.9] * 3, node="B"))
+    )
+    assert window.tabs.isTabVisible(4)
+    rows = rows_shown(window.open_tab(window.tabs.tabText(4)))
+    assert rows["Risk: a"][:3] == ["3", "0.667 (0.208–0.939)", "0.667"]
+    assert rows["B: b"][3].startswith("0.000")
+    assert "All class nodes right" in rows
+
+
+@pytest.mark.parametrize(("count", "whole"), [(6, 6), (20, 8)])
+def test_the_notes_show_whole_lines(qtbot, show, count, whole):
+    case = random_class()
+    notes = show(result_of(case, run=run_of(case, notes=tuple(f"Note {n}." for n in range(count))))).notes
+    qtbot.wait(10)
+    last = notes.cursorForPosition(QPoint(1, notes.viewport().height() - 2))
+    assert last.blockNumber() == whole - 1
+    assert notes.cursorRect(last).bottom() <= notes.viewport().height()
+    assert notes.verticalScrollBar().isVisible() == (count > whole)
+
+
+def test_the_methods_copy_without_the_notes_on_reading(show):
+    case = random_class()
+    run = replace(run_of(case), input_notes=("Line 3 has the column names.",))
+    tab = show(result_of(case, run=run)).open_tab("Methods")
+    press(tab, "Copy")
+    assert "10-fold" in QApplication.clipboard().text()
+    assert "Line 3" not in QApplication.clipboard().text()
+    assert "How the data was read and matched" in visible_text(tab)

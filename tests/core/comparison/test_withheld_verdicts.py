@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import lxml.html
 import numpy as np
 import pandas as pd
 import pytest
@@ -84,3 +85,55 @@ def test_bic_is_not_comparable_between_other_cut_points():
     data = cases(200, 0.9, 0.9).assign(Age=np.linspace(20, 99, 200))
     assert "Not comparable" in repr(bayescheck.compare_networks([cut_at(50), cut_at(90)], data, "C"))
     assert "Not comparable" not in repr(bayescheck.compare_networks([cut_at(50), cut_at(50)], data, "C"))
+
+
+def verdict_of(compared):
+    return compared.summary()["classes"]["C"]["verdict"]
+
+
+def test_a_model_that_learned_from_its_test_records_can_lose_but_not_win(tmp_path):
+    def compared(data, *others):
+        bayescheck.learn(A, data, output=tmp_path / "seen.xdsl")
+        bayescheck.validate(tmp_path / "seen.xdsl", data, "C", "test", output=tmp_path / "seen.csv")
+        rivals = [bayescheck.validate(each, data, "C", "test") for each in (B, *others)]
+        return bayescheck.compare(tmp_path / "seen.csv", *rivals)
+
+    data = cases(300, 0.95, 0.6)
+    ahead = compared(data)
+    (pair,) = ahead.summary()["classes"]["C"]["pairs"]
+    assert pair["mcnemar_p"] < 0.001 and pair["better"] is None
+    assert verdict_of(ahead).startswith("No verdict on seen.csv and B: the tables of seen.csv were learned")
+    assert "loss" not in verdict_of(ahead)
+    among_three = verdict_of(compared(data, A))
+    assert among_three.startswith("A predicts C more accurately than B.") and "optimistic" in among_three
+    behind = verdict_of(compared(cases(300, 0.6, 0.95)))
+    assert behind.startswith("B predicts C more accurately") and "optimistic" in behind
+
+
+def test_a_verdict_quotes_no_interval_that_contradicts_its_test():
+    right = {"XA": [1] * 31 + [0] * 17 + [1] * 107, "XB": [0] * 31 + [1] * 124}
+    actual = np.arange(155) % 2
+    data = pd.DataFrame({name: np.take(STATES, actual ^ 1 ^ np.array(each)) for name, each in right.items()})
+    compared = bayescheck.compare_networks([A, B], data.assign(C=np.take(STATES, actual)), "C", "test")
+    accuracy = compared.summary()["classes"]["C"]["pairs"][0]["on_records"]["accuracy"]
+    assert accuracy["p"] > 0.05 and accuracy["interval"][0] > 0
+    assert "borderline, and A may be ahead by up to 17.63 percentage points" in verdict_of(compared)
+    assert "+0." not in verdict_of(compared)
+    assert "can disagree, as here" in repr(compared)
+
+
+def test_a_winner_that_never_finds_the_rare_state_is_said_to_be_no_better_than_the_majority(tmp_path):
+    data = cases(400, 0.5, 0.5).assign(C=["no"] * 380 + ["yes"] * 20)
+    silent = Network("Silent", (replace(ROOT, definition=np.array([0.05, 0.95])), B.nodes[1]))
+    silent = replace(silent, nodes=(silent.nodes[0], replace(B.nodes[1], definition=np.full((2, 2), 0.5))))
+    for others in ([A], [A, B]):
+        compared = bayescheck.compare_networks([silent, *others], data, "C", "test")
+        assert "always answering “no”, the commonest state: it gets 0 of the 20 other" in verdict_of(compared)
+    compared.write_report(tmp_path / "r.html", figures=False)
+    rows = [[c.text_content() for c in row] for row in lxml.html.parse(tmp_path / "r.html").xpath("//tr")]
+    found = (data.XA[380:] == "yes").mean()
+    assert ["Majority-class baseline", *["0.9500"] * 3] in rows
+    assert ["Sensitivity for yes", "0.0000", f"{found:.4f}"] in [row[:3] for row in rows]
+    assert "always answering" not in verdict_of(
+        bayescheck.compare_networks([A, B], cases(300, 0.95, 0.6), "C", "test")
+    )
