@@ -1,6 +1,19 @@
 """Counts and lists, as they are written in a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+
+def counted(count: int, noun: str = "record") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(
+    names: Sequence[Any], most: int = 10, separator: str = ", ", show: Callable[[Any], str] = str
+) -> str:
+    """The first few, and how many more there are."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return separator.join(map(show, names[:most])) + rest
 
 
 def joined(items: Iterable[str], total: int = 0) -> str:

@@ -7,12 +7,12 @@ from pathlib import Path
 from bayescheck.api.updating import update
 from bayescheck.errors import InputError
 from bayescheck.reports.content import Cell, Table, number
+from bayescheck.reports.node_tables import before_and_after, impossible_table
 from bayescheck.reports.text import aligned
 from bayescheck.updating.options import UpdatingOptions
 from bayescheck.updating.updated import Updated
 from bayescheck_app.cli import options
 from bayescheck_app.cli.console import print_json, print_text, terminal_progress
-from bayescheck_app.node_tables.content import before_and_after, impossible_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QPushButton, QSplitter, 
 
 from bayescheck.dataset import Dataset
 from bayescheck.files.tally import tally
+from bayescheck.phrases import counted
 from bayescheck_app.common.messages import plain_label
 from bayescheck_app.common.theme import set_role
 from bayescheck_app.data_view.grid import Grid
@@ -40,7 +41,7 @@ class DataView(QWidget):
         self.grid.setCurrentIndex(self.grid.model().index(0, 0))
 
     def _strip(self) -> QHBoxLayout:
-        size = f"{_counted(len(self._dataset), 'record')}, {_counted(len(self._dataset.columns), 'column')}"
+        size = f"{counted(len(self._dataset), 'record')}, {counted(len(self._dataset.columns), 'column')}"
         strip = QHBoxLayout()
         strip.addWidget(set_role(plain_label(size), "muted"), 1)
         if self._dataset.path:
@@ -75,12 +76,8 @@ class DataView(QWidget):
         column = self._dataset.columns[current.column()]
         counts = tally(column, self._dataset.missing_markers)
         self._name.setText(column.name[:200])
-        missing = _counted(counts.missing, "missing cell") if counts.missing else "no missing cells"
-        self._summary.setText(f"{_counted(len(counts.order), 'value')}, {missing}")
+        missing = counted(counts.missing, "missing cell") if counts.missing else "no missing cells"
+        self._summary.setText(f"{counted(len(counts.order), 'value')}, {missing}")
         self.values.show_model(ValuesModel(counts))
         self.values.fit_columns()
         self.values.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from bayescheck.arrays import Floats
 from bayescheck.evidence.kinds import Scenario
 from bayescheck.network import Network
+from bayescheck.phrases import counted
 from bayescheck_app.common.jobs import run_job
 from bayescheck_app.common.loading import load_behind_window
 from bayescheck_app.common.messages import plain_label
@@ -38,7 +39,7 @@ class NetworkPage(QWidget):
         super().__init__()
         self.graph = graph = GraphView(network)
         nodes, arcs = len(graph.nodes), sum(len(item.node.parents) for item in graph.nodes.values())
-        size = f"{nodes:,} node{'s' * (nodes != 1)}, {arcs:,} arc{'s' * (arcs != 1)}"
+        size = f"{counted(nodes, 'node')}, {counted(arcs, 'arc')}"
         self.strip = QHBoxLayout()
         self.strip.setContentsMargins(12, 6, 8, 6)
         self.strip.addWidget(set_role(plain_label(size), "muted"))

@@ -5,6 +5,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
 
 from bayescheck.learning.learn import Learned
+from bayescheck.phrases import counted
 from bayescheck.records import Records
 from bayescheck.reports.content import Chart, Series, Style
 from bayescheck_app.charts.view import ChartView
@@ -23,7 +24,7 @@ class TraceDialog(QDialog):
         iterations = len(learned.trace) - 1
         ending = "converged" if learned.converged else "stopped at its cap"
         outcome = wrapped_label(
-            f"Learning {ending} after {iterations:,} iteration{'s' * (iterations != 1)}, "
+            f"Learning {ending} after {counted(iterations, 'iteration')}, "
             f"at a log-likelihood of {learned.trace[-1]:.2f}."
         )
         outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -18,7 +18,7 @@ MENUS: dict[str, list[Command | None]] = {
                 needs_document=True),
         CLOSE,
         None,
-        Command("&Quit", "flows.application:quit_app", "Close BayesCheck", "Ctrl+Q"),
+        Command("&Quit", "flows.quit_and_help:quit_app", "Close BayesCheck", "Ctrl+Q"),
     ],
     "&Data": [
         Command("&Generate Data…", "flows.generating:generate_data",
@@ -59,10 +59,10 @@ MENUS: dict[str, list[Command | None]] = {
                 "Make a network whose tables have the evidence built in"),
     ],
     "&Help": [
-        Command("&Manual", "flows.application:show_manual", "Open the manual"),
-        Command("A &First Validation", "flows.application:show_tutorial", "A guided start, in five minutes"),
+        Command("&Manual", "flows.quit_and_help:show_manual", "Open the manual"),
+        Command("A &First Validation", "flows.quit_and_help:show_tutorial", "A guided start, in five minutes"),
         None,
-        Command("&About BayesCheck", "flows.application:show_about", "The version of this program"),
+        Command("&About BayesCheck", "flows.quit_and_help:show_about", "The version of this program"),
     ],
 }
 # fmt: on

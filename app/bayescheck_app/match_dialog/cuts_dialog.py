@@ -18,10 +18,11 @@ from PySide6.QtWidgets import (
 from bayescheck.errors import InputError
 from bayescheck.matching import cuts
 from bayescheck.matching.cut_preview import CutPreview
-from bayescheck.matching.describe import counted, listed
+from bayescheck.matching.describe import listed
 from bayescheck.matching.listing import Row
 from bayescheck.matching.model import Bins
 from bayescheck.matching.numbers import MARKS, DecimalMark, parse_number, show_number
+from bayescheck.phrases import counted
 from bayescheck.reports.content import Chart, Marker, Series, Style
 from bayescheck_app.charts.view import ChartView
 from bayescheck_app.common.help import attach_help

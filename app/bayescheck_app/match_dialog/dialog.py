@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QHBoxLayout, QSizePoli
 from bayescheck.dataset import Dataset
 from bayescheck.matching import edits, listing, remembered
 from bayescheck.matching.cut_preview import CutPreview
-from bayescheck.matching.describe import counted, listed
+from bayescheck.matching.describe import listed
 from bayescheck.matching.document import write_matching
 from bayescheck.matching.listing import Listing, Row
 from bayescheck.matching.model import Grade, Matching, Pair
 from bayescheck.matching.prematch import prematch
 from bayescheck.matching.restore import recheck_matching
 from bayescheck.network import Network
+from bayescheck.phrases import counted
 from bayescheck.progress import Progress
 from bayescheck_app.common.choose import choose_open, choose_save
 from bayescheck_app.common.help import attach_help

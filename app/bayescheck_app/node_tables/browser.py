@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayou
 
 from bayescheck.network import Network
 from bayescheck.reports.content import Table
+from bayescheck.reports.node_tables import node_table
 from bayescheck_app.common.forms import labelled, order_tabs
 from bayescheck_app.common.help import attach_help
 from bayescheck_app.common.memory import remember_size
 from bayescheck_app.node_tables.chooser import NodeChooser
-from bayescheck_app.node_tables.content import node_table
 from bayescheck_app.tables.page import TitledTable
 from bayescheck_app.tables.view import TableView
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QSizePolicy, QTableView
 
 from bayescheck.progress import Progress, part
 from bayescheck.reports.content import Table
-from bayescheck.reports.markup import clipboard_html
+from bayescheck.reports.html_table import clipboard_html
 from bayescheck.reports.text import tab_separated, text_line
 from bayescheck_app.common.jobs import run_job
 from bayescheck_app.tables.model import TableModel

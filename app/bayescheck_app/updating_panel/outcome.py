@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QPushButton, QTabWidget, QVBoxLayout, QWidget
 
 from bayescheck.network import Network
+from bayescheck.reports.node_tables import before_and_after, entropy_chart, impossible_table
 from bayescheck.updating.updated import Updated
 from bayescheck_app.charts.view import ChartView
 from bayescheck_app.common.messages import plain_label
 from bayescheck_app.common.theme import set_role
 from bayescheck_app.node_tables.browser import TableBrowser
 from bayescheck_app.node_tables.chooser import NodeChooser
-from bayescheck_app.node_tables.content import before_and_after, entropy_chart, impossible_table
 from bayescheck_app.tables.page import TextBox, TitledTable
 from bayescheck_app.tables.view import TableView
 

@@ -29,6 +29,7 @@ from bayescheck.network import Network
 from bayescheck.progress import Progress, silent
 from bayescheck.reports import comparison_sections as sections
 from bayescheck.reports import export
+from bayescheck.reports.comparison_tables import overview_tables
 from bayescheck.reports.options import ReportOptions
 from bayescheck.reports.painter import installed_painter
 from bayescheck.reports.text import plain_text
@@ -67,10 +68,12 @@ class Compared:
 
     def __repr__(self) -> str:
         whole = self.comparison
-        blocks = [
-            block for each in whole.classes.values() for block in sections.class_blocks(each, self.level)
-        ]
-        return plain_text([f"{sections.comparison_title(whole)}\n{sections.protocol_lines(whole)}", *blocks])
+        classes = list(whole.classes.values())
+        blocks = [*overview_tables(classes, self.level)] if len(classes) > 1 else []
+        details = [block for each in classes for block in sections.class_blocks(each, self.level)]
+        return plain_text(
+            [f"{sections.comparison_title(whole)}\n{sections.protocol_lines(whole)}", *blocks, *details]
+        )
 
 
 def compare(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bayescheck.comparison.common_splits import MOST_FOLDS
 from bayescheck.comparison.comparison import Comparison, check_model_count, compare
 from bayescheck.comparison.models import Model, Size
-from bayescheck.comparison.splits import MOST_FOLDS
 from bayescheck.errors import InputError
 from bayescheck.learning.learn import learn
 from bayescheck.measures.criteria import Criteria

@@ -11,9 +11,15 @@ import numpy as np
 from bayescheck.arrays import Bools, Floats, Ints
 from bayescheck.comparison import significance
 from bayescheck.comparison.alignment import Shared
+from bayescheck.comparison.common_splits import (
+    CommonSplits,
+    common_splits,
+    is_fixed,
+    leaves_one_out,
+    paired_scores,
+)
 from bayescheck.comparison.models import Side
 from bayescheck.comparison.significance import Difference, Test
-from bayescheck.comparison.splits import CommonSplits, common_splits, is_fixed, leaves_one_out, paired_scores
 from bayescheck.errors import InputError
 from bayescheck.measures import losses
 from bayescheck.measures.thresholds import NEEDS_BOTH, ThresholdTable

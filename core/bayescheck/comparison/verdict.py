@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from bayescheck.comparison.common_splits import MOST_FOLDS
 from bayescheck.comparison.comparison import ClassComparison
 from bayescheck.comparison.models import Side
 from bayescheck.comparison.pairs import ACCURACY, Design, Measure, Pair
 from bayescheck.comparison.significance import Test
-from bayescheck.comparison.splits import MOST_FOLDS
-from bayescheck.measures.estimate import counted
-from bayescheck.phrases import joined
+from bayescheck.phrases import counted, joined
 
 REPEAT = "For a verdict, validate the models by repeated K-fold on the same data with the same seed."
 FRESH_RECORDS = "For a verdict, test on records that no model has learned from."

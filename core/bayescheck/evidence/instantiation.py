@@ -10,12 +10,12 @@ from bayescheck.errors import InputError
 from bayescheck.evidence.asking import Asker, Entered, any_evidence, packed
 from bayescheck.evidence.fitting import settle
 from bayescheck.evidence.kinds import Scenario
-from bayescheck.files.checks import listed
 from bayescheck.inference.crew import Crew
 from bayescheck.inference.engine import Engine
 from bayescheck.inference.model import Model
 from bayescheck.learning.priors import normalised
 from bayescheck.network import Network, Node, NodeKind
+from bayescheck.phrases import listed
 from bayescheck.progress import Progress, silent
 
 _ROUNDING = 1e-12

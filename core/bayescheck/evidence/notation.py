@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from bayescheck.errors import InputError
 from bayescheck.evidence import kinds
 from bayescheck.evidence.kinds import Finding, Kind, MeanMethod, Scenario
-from bayescheck.files.checks import listed
 from bayescheck.files.tables.header import NUMBER
 from bayescheck.matching.spelling import Spellings
 from bayescheck.network import Network, Node
+from bayescheck.phrases import listed
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _LINE = re.compile(rf"({_QUOTED}\s*|[^=≠]+?)(!=|≠|==?)(.*)", re.DOTALL)

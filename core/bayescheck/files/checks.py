@@ -3,13 +3,13 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from bayescheck.arrays import Floats
 from bayescheck.errors import InputError
 from bayescheck.files.limits import MAX_STATES, check_limit
+from bayescheck.phrases import listed
 
 SUM_TOLERANCE = 0.02 + 1e-12
 ROUNDING_NOISE = 1e-15
@@ -19,13 +19,6 @@ NEGATIVE_NOISE = 1e-9
 
 def repeated(names: Iterable[str]) -> str | None:
     return next((name for name, count in Counter(names).items() if count > 1), None)
-
-
-def listed(
-    names: Sequence[Any], most: int = 10, separator: str = ", ", show: Callable[[Any], str] = str
-) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return separator.join(map(show, names[:most])) + rest
 
 
 def check_states(states: Sequence[str], where: str) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bayescheck.files.checks import listed
 from bayescheck.learning.learner import Learner
 from bayescheck.network import NodeKind
+from bayescheck.phrases import listed
 
 
 def learning_notes(learner: Learner, converged: Sequence[bool]) -> list[str]:

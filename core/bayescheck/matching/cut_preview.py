@@ -1,11 +1,11 @@
 """What cut points would do to a column, prepared once so that it can follow the typing."""
 
 from bayescheck.matching import cuts
-from bayescheck.matching.describe import counted
 from bayescheck.matching.listing import Row
 from bayescheck.matching.model import Bins, Matching
 from bayescheck.matching.numbers import MARKS
 from bayescheck.matching.reading import reading_of
+from bayescheck.phrases import counted
 
 
 class CutPreview:

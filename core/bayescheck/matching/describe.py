@@ -4,27 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayescheck.files import checks
+from bayescheck import phrases
 from bayescheck.matching import cuts, dates
 from bayescheck.matching.cautions import count_columns
 from bayescheck.matching.model import UNMATCHED, Grade, Matching, Pair
 from bayescheck.matching.numbers import numbers_in
 from bayescheck.matching.values import match_values
+from bayescheck.phrases import counted
 from bayescheck.records import MISSING
 
 LONGEST_VALUE = 60
 
 
 def listed(items: Sequence[str], limit: int = 8, separator: str = ", ", *, quote: bool = False) -> str:
-    return checks.listed(items, limit, separator, quoted if quote else str)
+    return phrases.listed(items, limit, separator, quoted if quote else str)
 
 
 def quoted(text: str) -> str:
     return f"“{text[:LONGEST_VALUE]}…”" if len(text) > LONGEST_VALUE else f"“{text}”"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def ranges(pair: Pair) -> str:

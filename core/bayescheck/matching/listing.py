@@ -13,6 +13,7 @@ from bayescheck.matching.model import UNMATCHED, Grade, Matching, Pair
 from bayescheck.matching.numbers import numbers_in, show_number
 from bayescheck.matching.spelling import key
 from bayescheck.network import Node
+from bayescheck.phrases import counted
 from bayescheck.records import MISSING
 
 MISSING_LABEL = "(missing)"
@@ -81,7 +82,7 @@ def _status(pair: Pair, matching: Matching) -> str:
     if describe.needs_cuts(pair, matching):
         return "Needs cut points"
     if pair.unmatched:
-        return f"{describe.counted(len(pair.unmatched), 'value')} to match"
+        return f"{counted(len(pair.unmatched), 'value')} to match"
     if pair.doubt:
         return "Check the column"
     if pair.needs_attention:
@@ -195,7 +196,7 @@ def _grouped(
     commonest = texts[np.argsort(-column.counts[texts], kind="stable")].tolist()
     groups += sorted(((column.values[i], [i]) for i in commonest[:MAX_TEXTS]), key=lambda g: g[0].casefold())
     if rest := commonest[MAX_TEXTS:]:
-        groups.append((describe.counted(len(rest), "rarer value"), rest))
+        groups.append((counted(len(rest), "rarer value"), rest))
     return [
         ((label, f"{column.counts[members].sum():,}"), tuple(column.values[i] for i in members))
         for label, members in groups

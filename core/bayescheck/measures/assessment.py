@@ -14,10 +14,11 @@ from bayescheck.measures import losses
 from bayescheck.measures.calibration import NO_PROBABILITIES
 from bayescheck.measures.confusion import Confusion
 from bayescheck.measures.costs import cheapest_decisions, unit_costs
-from bayescheck.measures.estimate import Estimate, Sample, counted, proportion
+from bayescheck.measures.estimate import Estimate, Sample, proportion
 from bayescheck.measures.grouping import widening
-from bayescheck.measures.splits import BootstrapErrors, SplitScores, bootstrap_errors, split_scores
+from bayescheck.measures.split_scores import BootstrapErrors, SplitScores, bootstrap_errors, split_scores
 from bayescheck.measures.thresholds import ThresholdTable
+from bayescheck.phrases import counted
 from bayescheck.progress import Progress, silent
 from bayescheck.records import MISSING
 from bayescheck.validation.groups import groups_of

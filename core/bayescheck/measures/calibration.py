@@ -10,8 +10,9 @@ import numpy as np
 
 from bayescheck.arrays import Floats, Ints
 from bayescheck.errors import InputError
-from bayescheck.measures.estimate import Estimate, Sample, counted, undefined, wilson
+from bayescheck.measures.estimate import Estimate, Sample, undefined, wilson
 from bayescheck.measures.thresholds import ThresholdTable
+from bayescheck.phrases import counted
 
 DEFAULT_BINS = 10
 MAX_BINS = 1000

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayescheck.arrays import Ints
-from bayescheck.measures.estimate import Estimate, counted, normal_quantile, proportion, undefined
+from bayescheck.measures.estimate import Estimate, normal_quantile, proportion, undefined
+from bayescheck.phrases import counted
 from bayescheck.records import MISSING
 
 NOTHING_SCORED = "no record has a class value"

@@ -8,6 +8,7 @@ import numpy as np
 
 from bayescheck.arrays import Floats, Ints
 from bayescheck.errors import InputError
+from bayescheck.phrases import counted
 
 DEFAULT_LEVEL = 0.95
 
@@ -28,10 +29,6 @@ class Estimate:
 
 def undefined(reason: str) -> Estimate:
     return Estimate(math.nan, basis=reason)
-
-
-def counted(count: int, noun: str = "record") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def check_level(level: float) -> float:

@@ -8,7 +8,8 @@ import numpy as np
 
 from bayescheck.arrays import Bools, Floats, Ints
 from bayescheck.measures.confusion import OneAgainstRest
-from bayescheck.measures.estimate import Estimate, counted, normal_quantile, undefined
+from bayescheck.measures.estimate import Estimate, normal_quantile, undefined
+from bayescheck.phrases import counted
 from bayescheck.validation.result import TIE_TOLERANCE
 
 NEEDS_BOTH = "needs records with and without this state"

@@ -11,8 +11,7 @@ from bayescheck.comparison.pairs import ACCURACY, INFORMATIONAL, QUADRATIC, Meas
 from bayescheck.comparison.significance import Difference, Test
 from bayescheck.comparison.verdict import better, pair_verdict, verdict
 from bayescheck.measures.assessment import ClassMeasures
-from bayescheck.measures.estimate import counted
-from bayescheck.phrases import joined
+from bayescheck.phrases import counted, joined
 from bayescheck.reports import curves
 from bayescheck.reports.comparison_methods import by_model, methods_blocks, of_each, own_notes
 from bayescheck.reports.comparison_tables import (

@@ -9,8 +9,8 @@ from bayescheck.comparison.models import Side
 from bayescheck.comparison.pairs import ACCURACY, INFORMATIONAL, QUADRATIC, Design, Measure, Pair, auc
 from bayescheck.comparison.significance import Difference
 from bayescheck.comparison.verdict import better, why_no_verdict
-from bayescheck.measures.estimate import DEFAULT_LEVEL, Estimate, Sample, counted
-from bayescheck.phrases import joined
+from bayescheck.measures.estimate import DEFAULT_LEVEL, Estimate, Sample
+from bayescheck.phrases import counted, joined
 from bayescheck.reports.content import Cell, Row, Table, count, number, percent
 from bayescheck.reports.glossary import EXPLANATIONS, term
 from bayescheck.reports.overview_tables import BASELINE, NODE_AND_STATE, TIPS

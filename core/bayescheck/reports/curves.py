@@ -7,8 +7,9 @@ import numpy as np
 
 from bayescheck.measures import calibration
 from bayescheck.measures.assessment import ClassMeasures
-from bayescheck.measures.estimate import DEFAULT_LEVEL, counted
+from bayescheck.measures.estimate import DEFAULT_LEVEL
 from bayescheck.measures.thresholds import NEEDS_BOTH
+from bayescheck.phrases import counted
 from bayescheck.reports.content import FEW_RECORDS, Chart, Marker, Series, Style, figure, percent
 from bayescheck.reports.options import ReportOptions
 from bayescheck.reports.remarks import lowered_area

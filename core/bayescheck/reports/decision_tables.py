@@ -10,7 +10,7 @@ from bayescheck.arrays import Floats, Ints
 from bayescheck.measures.assessment import ClassMeasures
 from bayescheck.measures.confusion import Confusion
 from bayescheck.measures.costs import Cost
-from bayescheck.measures.estimate import counted
+from bayescheck.phrases import counted
 from bayescheck.reports.content import NOT_AVAILABLE, Cell, LazyRows, Row, Table, count, number
 from bayescheck.reports.curves import subject
 from bayescheck.reports.glossary import EXPLANATIONS

@@ -2,7 +2,7 @@
 
 from bayescheck.measures.assessment import ClassMeasures
 from bayescheck.measures.estimate import DEFAULT_LEVEL, Sample
-from bayescheck.measures.splits import SplitScores
+from bayescheck.measures.split_scores import SplitScores
 from bayescheck.reports.content import NOT_IN_FILE, Cell, LazyRows, Row, Table, count, number
 from bayescheck.reports.glossary import EXPLANATIONS, term
 from bayescheck.validation.result import Run

@@ -9,8 +9,7 @@ import numpy as np
 from bayescheck.comparison.learning_curve import MEASURES, Curve, LearningCurves
 from bayescheck.comparison.pairs import QUADRATIC, Measure
 from bayescheck.comparison.verdict import p_text
-from bayescheck.measures.estimate import counted
-from bayescheck.phrases import joined
+from bayescheck.phrases import counted, joined
 from bayescheck.reports.comparison_sections import KEYS
 from bayescheck.reports.content import Chart, Section, Series, Style, Table, count, number
 from bayescheck.reports.glossary import EXPLANATIONS

@@ -1,8 +1,7 @@
 """The log-likelihood and its criteria, as tables."""
 
 from bayescheck.measures.criteria import Criteria
-from bayescheck.measures.estimate import counted
-from bayescheck.phrases import joined
+from bayescheck.phrases import counted, joined
 from bayescheck.reports.content import Cell, LazyRows, Row, Table, count, decimals, number
 from bayescheck.reports.glossary import term
 from bayescheck.reports.remarks import MOST_LISTED

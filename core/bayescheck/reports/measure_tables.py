@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bayescheck.files.checks import listed
 from bayescheck.measures import calibration
 from bayescheck.measures.assessment import ClassMeasures, assess, overall_counts
 from bayescheck.measures.confusion import NOTHING_SCORED, OneAgainstRest
-from bayescheck.measures.estimate import Estimate, counted
+from bayescheck.measures.estimate import Estimate
+from bayescheck.phrases import counted, listed
 from bayescheck.reports.content import NOT_IN_FILE, Cell, Row, Table, figure, number, percent
 from bayescheck.reports.glossary import term
 from bayescheck.reports.options import ReportOptions

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from bayescheck.learning.options import LearningOptions, Prior, Start
-from bayescheck.measures.estimate import counted
-from bayescheck.phrases import joined
+from bayescheck.phrases import counted, joined
 from bayescheck.reports.content import NOT_IN_FILE, Listing, percent
 from bayescheck.reports.measure_tables import FIRST_PREDICTIONS
 from bayescheck.reports.remarks import cautions

@@ -7,8 +7,8 @@ import numpy as np
 
 from bayescheck.arrays import Bools, Ints
 from bayescheck.measures.assessment import ClassMeasures
-from bayescheck.measures.estimate import counted
 from bayescheck.measures.losses import informational_losses
+from bayescheck.phrases import counted
 from bayescheck.records import MISSING
 from bayescheck.reports.content import Cell, LazyRows, Row, Table, count, number
 from bayescheck.reports.decision_tables import NO_PREDICTION

@@ -1,8 +1,7 @@
 """All that a reader must know besides the figures."""
 
 from bayescheck.measures.assessment import ClassMeasures, assess
-from bayescheck.measures.estimate import counted
-from bayescheck.phrases import joined
+from bayescheck.phrases import counted, joined
 from bayescheck.validation.result import Result
 
 MOST_LISTED = 10

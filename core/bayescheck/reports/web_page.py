@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bayescheck.reports.content import Listing, Table
 from bayescheck.reports.document import MADE_BY
-from bayescheck.reports.markup import html_table
+from bayescheck.reports.html_table import html_table
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em;

@@ -18,7 +18,7 @@ from docx.table import _Cell
 
 from bayescheck.reports.content import Cell, Listing, Table
 from bayescheck.reports.document import MADE_BY
-from bayescheck.reports.markup import HEADER_FILL, shade_colour
+from bayescheck.reports.html_table import HEADER_FILL, shade_colour
 
 _TEXT_INCHES = 7.0
 _FIGURE_INCHES = 3.3

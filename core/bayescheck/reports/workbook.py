@@ -11,7 +11,7 @@ import xlsxwriter
 
 from bayescheck.reports.content import Cell, Listing, Table
 from bayescheck.reports.document import MADE_BY
-from bayescheck.reports.markup import HEADER_FILL
+from bayescheck.reports.html_table import HEADER_FILL
 
 _LETTERS_PER_LINE = 110
 _LAST_TEXT_COLUMN = 5

@@ -11,11 +11,11 @@ from bayescheck.errors import InputError
 from bayescheck.evidence.asking import Asker, any_evidence, packed
 from bayescheck.evidence.fitting import Observation, settle
 from bayescheck.evidence.kinds import Conflict, Scenario
-from bayescheck.files.checks import listed
 from bayescheck.inference.crew import Crew, chunks
 from bayescheck.inference.engine import Codes, Engine, Overrides, observed_variables
 from bayescheck.inference.expectation import Expectation
 from bayescheck.learning.em import Problem, run_em
+from bayescheck.phrases import listed
 from bayescheck.progress import Progress, part, silent
 from bayescheck.updating.observations import Observations
 from bayescheck.updating.options import UpdatingOptions

@@ -8,12 +8,12 @@ import numpy as np
 
 from bayescheck.arrays import Bools, Floats, Ints
 from bayescheck.errors import InputError
-from bayescheck.files.checks import listed
 from bayescheck.inference.crew import Crew
 from bayescheck.inference.marginals import family_marginals
 from bayescheck.inference.model import Model
 from bayescheck.learning.priors import learned_nodes
 from bayescheck.network import Network, NodeKind
+from bayescheck.phrases import listed
 from bayescheck.progress import Progress, silent
 from bayescheck.updating.observations import Observations
 from bayescheck.updating.options import UpdatingOptions

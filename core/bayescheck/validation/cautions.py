@@ -6,20 +6,25 @@ from bayescheck.records import Records
 from bayescheck.validation.settings import Method, ValidationSettings
 
 
+def is_optimistic(records: Records, settings: ValidationSettings) -> bool:
+    return _keeps_tables(settings) and records.already_learned
+
+
+def _keeps_tables(settings: ValidationSettings) -> bool:
+    return not settings.baseline and (settings.method is Method.TEST or not settings.learning.afresh)
+
+
 def tables_caution(records: Records, settings: ValidationSettings) -> str | None:
     """What part the network's own tables play, where that is easy to mistake."""
     tables = f"The tables of {records.network.title}"
-    kept = settings.method is Method.TEST or not settings.learning.afresh
-    if settings.baseline:
-        return None
-    if records.already_learned and kept:
+    if is_optimistic(records, settings):
         return f"{tables} were learned from these same records, so figures that rest on them are optimistic."
-    if records.already_learned:
+    if records.already_learned and not settings.baseline:
         return (
             f"{tables} play no part: each fit learns them anew, so the figures are those of the structure. To "
             "judge an update, validate the original network with its own tables as the prior."
         )
-    if kept and settings.method is not Method.TEST:
+    if _keeps_tables(settings) and settings.method is not Method.TEST:
         return (
             f"{tables} enter every fit, as its start, its prior or fixed nodes. The figures are fair only if "
             "those tables were not learned from these records."

@@ -14,7 +14,7 @@ from bayescheck.network import Network, NodeKind
 from bayescheck.progress import Progress, part, silent
 from bayescheck.records import MISSING, Records
 from bayescheck.validation.baselines.predictor import BaselinePredictor
-from bayescheck.validation.cautions import rare_class_warning, tables_caution
+from bayescheck.validation.cautions import is_optimistic, rare_class_warning, tables_caution
 from bayescheck.validation.likelihood import free_parameters
 from bayescheck.validation.predictors import Prediction, Predictor, Relearning, predict_as_it_is
 from bayescheck.validation.result import ClassResult, Result, Run, Tests, most_probable
@@ -249,6 +249,7 @@ def _result(
         notes=(*filter(None, [tables_caution(records, settings)]), *notes),
         version=__version__,
         input_notes=(*records.data.notes, *records.notes),
+        optimistic=is_optimistic(records, settings),
     )
     return Result(
         records.data if len(rows) == count else records.data.take(rows), classes, run, inputs=records.inputs

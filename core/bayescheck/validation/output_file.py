@@ -9,13 +9,13 @@ import numpy as np
 from bayescheck.arrays import Floats, Ints
 from bayescheck.dataset import MISSING_MARKERS, Column, Dataset
 from bayescheck.errors import InputError
-from bayescheck.files.checks import listed
 from bayescheck.files.columns import MISSING_CELL
 from bayescheck.files.data import ImportOptions, check_text_suffix, header_of, open_table
 from bayescheck.files.limits import MAX_DATA_BYTES, check_size
 from bayescheck.files.saving import check_writable, opening, replacing
 from bayescheck.files.tables.builder import TableBuilder
 from bayescheck.files.tables.writer import write_text
+from bayescheck.phrases import listed
 from bayescheck.progress import Progress, part, silent
 from bayescheck.records import MISSING
 from bayescheck.validation.output_companion import (

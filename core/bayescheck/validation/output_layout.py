@@ -9,11 +9,12 @@ import numpy as np
 from bayescheck.arrays import Floats, Ints
 from bayescheck.dataset import Column, Dataset
 from bayescheck.errors import InputError
-from bayescheck.files.checks import SUM_TOLERANCE, check_states, listed
+from bayescheck.files.checks import SUM_TOLERANCE, check_states
 from bayescheck.matching.model import Grade, Pair
 from bayescheck.matching.prematch import prematch
 from bayescheck.matching.values import match_values
 from bayescheck.network import Network, Node
+from bayescheck.phrases import listed
 from bayescheck.records import MISSING
 
 PREDICTED = "_predicted"

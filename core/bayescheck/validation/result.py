@@ -87,12 +87,9 @@ class Run:
     """Whole sentences that bear on what the figures mean."""
     version: str
     input_notes: tuple[str, ...] = ()
-    """On how the data was read and matched. Some companions have these among `notes`."""
-
-    @property
-    def optimistic(self) -> bool:
-        """Whether it rests on tables that were learned from its own records. Companions hold that as a note."""
-        return any("were learned from these same records" in note for note in self.notes)
+    """On how the data was read and matched."""
+    optimistic: bool = False
+    """Whether it rests on tables that were learned from its own records."""
 
 
 @dataclass(frozen=True, eq=False)

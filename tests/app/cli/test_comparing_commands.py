@@ -43,7 +43,7 @@ def test_a_report_has_the_verdict_and_the_overlaid_curves(files, capsys, qapp):
     text = "\n".join(paragraph.text for paragraph in document.paragraphs)
     assert "A.xdsl predicts Class more accurately than B.xdsl and Majority class" in text
     assert "Holm" in text
-    assert len(document.inline_shapes) == 8
+    assert len(document.inline_shapes) == 4
 
 
 def test_the_learning_curve(files, capsys, qapp, tmp_path):

@@ -100,7 +100,7 @@ def test_a_typed_name_replaces_no_file_unasked(main_window, user, files, tmp_pat
     (tmp_path / "thesis.csv").write_text("years of work")
     will_run_seven_folds(user, "thesis.csv")
     user.will_read_message(then_press="Cancel")
-    will_find_settings_intact(user, "thesis.csv")
+    will_find_settings_intact(user, tmp_path / "thesis.csv")
     press(main_window, "Validate…")
     assert "already exists" in user.messages[0]
     assert (tmp_path / "thesis.csv").read_text() == "years of work"

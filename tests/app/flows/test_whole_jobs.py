@@ -72,7 +72,7 @@ def test_generated_data_with_several_classes_against_a_baseline(main_window, use
     assert [row[0].text for row in rows] == [CLASS, "Diabetes"]
     comparison.node.setCurrentText("Diabetes")
     alone = go_to_tab(comparison, "Summary").findChild(QTableView).table.rows[0]
-    assert [cell.text for cell in rows[1][1:]] == [cell.text for cell in alone[1:-1]]
+    assert [cell.text for cell in rows[1][2:]] == [cell.text for cell in alone[1:-1]]
     user.will_choose_file(tmp_path / "paper.xlsx")
     press(comparison, "Export Report…")
     assert "Saved paper.xlsx" in visible_text(comparison)

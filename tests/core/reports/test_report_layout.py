@@ -1,6 +1,3 @@
-import json
-from dataclasses import replace
-
 import docx
 import lxml.html
 import numpy as np
@@ -12,7 +9,6 @@ from sklearn.metrics import brier_score_loss, recall_score, roc_auc_score
 from statsmodels.stats.proportion import proportion_confint
 
 import bayescheck
-from bayescheck.files.packing import pack, unpack
 from bayescheck.measures.assessment import assess
 from bayescheck.network import Network, Node
 from bayescheck.reports import curves
@@ -20,10 +16,8 @@ from bayescheck.reports.comparison_methods import methods_blocks
 from bayescheck.reports.comparison_sections import comparison_sections
 from bayescheck.reports.content import Chart, Table
 from bayescheck.reports.measure_tables import class_table
-from bayescheck.reports.methods import methods_paragraph
 from bayescheck.reports.options import ReportOptions
 from bayescheck.reports.sections import result_sections, terminal_blocks
-from bayescheck.validation.result import Run
 from tests.made_results import class_result, random_class, result_of, run_of
 
 STATES = ("absent", "present")
@@ -127,17 +121,6 @@ def test_notes_on_the_input_stand_beneath_the_methods_also_after_reopening(cases
     ].blocks
     for words in ("has the column names", "Ward"):
         assert words in listing.text and words not in paragraph
-
-
-def test_a_run_stored_with_one_list_of_notes_still_opens(result):
-    note = (
-        "The tables of A were learned from these same records, so figures that rest on them are optimistic."
-    )
-    stored = json.loads(json.dumps(pack(replace(result.run, notes=(note,)), lambda: None)))
-    del stored["input_notes"]
-    run = unpack(Run, stored, lambda: None)
-    assert run.optimistic and not result.run.optimistic
-    assert note in methods_paragraph(replace(result, run=run), 0.95)
 
 
 def test_a_comparison_says_shared_methods_once_and_repeats_only_where_there_are_any(cases, compared):

@@ -12,7 +12,6 @@ import numpy as np
 from lxml import etree
 
 from bayescheck.errors import Cancelled, InputError
-from bayescheck.files.checks import listed
 from bayescheck.files.decoding import detect_encoding
 from bayescheck.files.foreign.bif import read_bif
 from bayescheck.files.foreign.hugin import read_net
@@ -22,6 +21,7 @@ from bayescheck.files.identifiers import identifiers
 from bayescheck.files.pgmpy_models import from_pgmpy, to_pgmpy
 from bayescheck.files.xdsl.document import parse_xml
 from bayescheck.network import Network
+from bayescheck.phrases import listed
 from bayescheck.progress import Progress, silent
 
 FORMATS = {

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bayescheck.errors import InputError
-from bayescheck.files.checks import listed, repeated
+from bayescheck.files.checks import repeated
 from bayescheck.network import Network
+from bayescheck.phrases import listed
 
 QUOTED = r'"((?:[^"\\\n]|\\.)*+)"?'
 KEYWORDS = ("node", "potential", "data", "states", "variable", "probability", "property", "table", "default")

@@ -7,10 +7,11 @@ import numpy as np
 from bayescheck.arrays import Bools, Floats, Ints
 from bayescheck.dataset import Column, Dataset
 from bayescheck.errors import InputError
-from bayescheck.files.checks import listed, repeated
+from bayescheck.files.checks import repeated
 from bayescheck.files.columns import ColumnBuilder, NumberBuilder, factorised
 from bayescheck.files.tables.header import Header, Row
 from bayescheck.files.tables.remarks import remarks
+from bayescheck.phrases import listed
 
 CELLS_PER_BATCH = 100_000
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from bayescheck.errors import InputError
-from bayescheck.files.checks import listed
 from bayescheck.files.columns import cell_text
 from bayescheck.files.tables.archive import Archive
 from bayescheck.files.tables.builder import TableBuilder
 from bayescheck.files.tables.header import SAMPLE_ROWS, Row
 from bayescheck.files.tables.options import ImportOptions
+from bayescheck.phrases import listed
 from bayescheck.progress import Progress
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

@@ -5,13 +5,14 @@ from functools import cached_property
 
 from bayescheck.arrays import Floats
 from bayescheck.errors import InputError
-from bayescheck.files.checks import listed, parents_first
+from bayescheck.files.checks import parents_first
 from bayescheck.files.limits import MAX_CELLS, check_limit
 from bayescheck.files.xdsl.definitions import KINDS, UTILITY_TAGS, Entry, Parents
 from bayescheck.files.xdsl.document import parse_xml, words
 from bayescheck.files.xdsl.layout import read_layout
 from bayescheck.files.xdsl.unrolling import Step, Unrolling
 from bayescheck.network import Appearance, Network, Node, NodeKind, NoisyMax, UtilityNode
+from bayescheck.phrases import listed
 from bayescheck.progress import Progress, silent
 
 GAP_BETWEEN_STEPS = 60

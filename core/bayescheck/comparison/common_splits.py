@@ -7,7 +7,7 @@ import numpy as np
 from bayescheck.arrays import Floats, Ints
 from bayescheck.comparison.alignment import Shared
 from bayescheck.comparison.models import Side
-from bayescheck.measures.splits import SplitScores, split_scores
+from bayescheck.measures.split_scores import SplitScores, split_scores
 from bayescheck.records import MISSING
 from bayescheck.validation.result import Run, Tests, most_probable
 from bayescheck.validation.settings import Method

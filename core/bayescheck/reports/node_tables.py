@@ -1,4 +1,4 @@
-"""Nodes' tables and what updating did to them, described as data. It loads no Qt."""
+"""Nodes' tables and what updating did to them, described as data."""
 
 from typing import TYPE_CHECKING
 
