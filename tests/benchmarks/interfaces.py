@@ -16,10 +16,21 @@ from PySide6.QtWidgets import QTabWidget
 
 import bayescheck
 from bayescheck.network import Network, Node
+from bayescheck_app.common.jobs import ProgressDialog
 from tests.app import monitoring, steps
-from tests.app.user import field, press
+from tests.app.user import field, menu, press
 from tests.benchmarks import window
-from tests.benchmarks.harness import DISORDERS, Row, at_most, clock, duration, network, network_path, sample
+from tests.benchmarks.harness import (
+    DISORDERS,
+    Row,
+    at_most,
+    by_children,
+    clock,
+    duration,
+    network,
+    network_path,
+    sample,
+)
 from tests.reference import FOLDER
 
 INPUTS = [
@@ -147,6 +158,9 @@ def responsiveness():
         yield within(
             "Change of bin count", stopwatch.time(lambda: field(page, "Bin count:").stepBy(5))[0], 0.3
         )
+        press(page, "Moving average")
+        seconds = stopwatch.time(lambda: field(page, "Window size:").setValue(1))[0]
+        yield within("Moving average over three records", seconds, 0.3)
 
         main.tabs.setCurrentIndex(0)
         graph = main.tabs.currentWidget()
@@ -157,6 +171,7 @@ def responsiveness():
         )
         yield within("Slowest of nine findings set on Hepar2's monitors, repainted", slowest, 0.05)
 
+    yield from large_network()
     data = sample("Hepar2", 100_000)
     yield Row(
         "100,000 sequential updates of Hepar2",
@@ -165,6 +180,31 @@ def responsiveness():
     )
     yield within("Matching 1,000 nodes to 1,000 columns, each name a typo", clock(misspelt_matching())[0], 1)
     yield within("Slowest Cancel, over every stage of a 10-fold run with EM", slowest_cancel(), 0.2)
+
+
+def large_network():
+    with tempfile.TemporaryDirectory() as folder, window.session() as (main, user):
+        stopwatch, data, text = window.Stopwatch(), Path(folder) / "link.csv", Path(folder) / "link.bif"
+        bayescheck.write_data(sample("Link", 2000), data)
+        bayescheck.write_network(network("Link"), text)
+        actions = {
+            "opens": lambda: steps.open_files(main, user, network_path("Link")),
+            "shows its monitors": lambda: press(main.tabs.currentWidget(), "Monitors"),
+            "has its data opened": lambda: steps.open_files(main, user, data),
+            "is matched and tested": lambda: steps.validate(main, user, by_children("Link")[0]),
+        }
+        for work, action in actions.items():
+            yield within(f"Longest pause while Link (724 nodes) {work}", stopwatch.time(action)[1], 0.1)
+
+        def cancel(dialog):
+            pressed.append(time.perf_counter())
+            press(dialog, "Cancel")
+
+        pressed = []
+        user.will_choose_file(text)
+        user.will(ProgressDialog, cancel)
+        menu(main, "File", "Open…")
+        yield within("Cancel while Link is read as BIF", time.perf_counter() - pressed[0], 0.2)
 
 
 def within(work, seconds, limit):

@@ -17,6 +17,8 @@ from bayescheck_app.charts.ink import Ink, pen, symbol
 _CAP = 4
 _FAINT = 0.3
 _LONGEST_STROKE = 50
+_LONGEST_THICK_LINE = 50_000
+"""Pixels. A longer line is a solid scribble at any width, and a hairline is drawn far faster."""
 
 
 def shape(path: QPainterPath, outline: QPen | None = None, fill: QColor | None = None) -> QGraphicsPathItem:
@@ -75,10 +77,12 @@ def legend_sample(style: Style, area: QRectF, ink: Ink, look: int) -> Iterator[Q
 def _line(x: Floats, y: Floats, stroke: QPen) -> Iterator[QGraphicsPathItem]:
     """In short strokes, since Qt takes seconds over one long, jagged, antialiased path."""
     travelled = np.append(0, np.cumsum(np.hypot(np.diff(x), np.diff(y))))
+    if travelled[-1] > _LONGEST_THICK_LINE:
+        stroke.setWidth(0)
     for start in range(0, len(x) - 1, _LONGEST_STROKE):
         piece = slice(max(start - 1, 0), start + _LONGEST_STROKE + 1)
         if stroke.style() is not Qt.PenStyle.SolidLine:
-            stroke.setDashOffset(travelled[piece.start] / stroke.widthF())
+            stroke.setDashOffset(travelled[piece.start] / (stroke.widthF() or 1))
         yield shape(polyline(x[piece], y[piece]), stroke)
 
 

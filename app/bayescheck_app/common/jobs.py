@@ -83,10 +83,11 @@ def _wait_a_moment(worker: Worker[Any]) -> None:
     """Keep painting but hold back input, so that quick work needs no dialog and cannot be started twice."""
     deadline = time.monotonic() + _DIALOG_AFTER_SECONDS
     QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
-    worker.join(0.015)
-    while worker.is_alive() and time.monotonic() < deadline:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    while True:
         worker.join(0.015)
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        if not worker.is_alive() or time.monotonic() > deadline:
+            break
     QApplication.restoreOverrideCursor()
 
 

@@ -1,7 +1,7 @@
 """A table view for a TextModel of any size."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
@@ -17,10 +17,23 @@ PADDING = 22
 WIDEST_COLUMN = 260
 
 
+class _Header(QHeaderView):
+    """Qt's own would ask the model about a thousand sections to find its size, several times over."""
+
+    def __init__(self, orientation: Qt.Orientation) -> None:
+        super().__init__(orientation)
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        return self.sectionSizeFromContents(self.count() - 1) if self.count() else QSize(0, 0)
+
+
 class Grid(QTableView):
     def __init__(self, accessible_name: str) -> None:
         super().__init__()
         self.setAccessibleName(accessible_name)
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal))
+        self.setVerticalHeader(_Header(Qt.Orientation.Vertical))
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -56,7 +69,7 @@ class Grid(QTableView):
         rows = range(min(model.rowCount(), CELLS_MEASURED // max(len(model.names), 1), 60))
         for column, name in enumerate(model.names[:CELLS_MEASURED]):
             cells = [model.text(row, column)[:60] for row in (*rows, *[model.rowCount() - 1] * bool(rows))]
-            widest = max(map(measure, (name, "missing", *cells)))
+            widest = max(map(measure, {name, "missing", *cells}))
             self.setColumnWidth(column, min(widest + PADDING, WIDEST_COLUMN))
 
     def copy(self) -> None:

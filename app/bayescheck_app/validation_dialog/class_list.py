@@ -31,6 +31,7 @@ class ClassList(QGroupBox):
         self.list = QListWidget()
         self.list.setAccessibleName("Class nodes")
         self.list.setSpacing(1)
+        self.list.setUniformItemSizes(True)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._count = set_role(plain_label(), "muted")

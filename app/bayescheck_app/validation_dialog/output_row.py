@@ -42,6 +42,7 @@ class OutputRow(QWidget):
 
     def confirm_replacing(self) -> bool:
         """A name that was typed has not been through the file chooser's question."""
+        self._show_whole_path()
         path = self.path()
         if path is None or path == self._may_replace or not os.path.isfile(path):  # noqa: PTH113 (never raises)
             return True

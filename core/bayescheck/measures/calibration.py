@@ -5,6 +5,7 @@ Records with equal probability each carry their mean outcome, so row order chang
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -102,10 +103,14 @@ def moving_average(table: ThresholdTable, window: int) -> Groups:
     """Per record, itself and `window` neighbours on either side, fewer at the ends."""
     if window < 1:
         raise InputError(f"The window size must be at least 1, not {window}.")
-    position = np.arange(table.records)
-    starts, ends = np.maximum(position - window, 0), np.minimum(position + window + 1, table.records)
-    running = (np.append(0.0, np.cumsum(values)) for values in _per_record(table))
-    return Groups(ends - starts, *(sums[ends] - sums[starts] for sums in running))
+    count, window = table.records, min(window, table.records)
+
+    def moving(running: Any) -> Any:
+        """From the running totals after each record."""
+        padded = np.concatenate([np.zeros(window + 1, running.dtype), running, running[-1:].repeat(window)])
+        return padded[2 * window + 1 :] - padded[:count]
+
+    return Groups(moving(np.arange(1, count + 1)), *(moving(np.cumsum(each)) for each in _per_record(table)))
 
 
 def _per_record(table: ThresholdTable) -> tuple[Floats, Floats]:
