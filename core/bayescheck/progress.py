@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 Progress: TypeAlias = Callable[[float | None, str], None]
-"""Called at least ten times a second with the share done (None if unknown) and what is in hand.
+"""Called with the share done (None if unknown) and what is in hand.
 
-It cancels the work by raising `Cancelled`.
+That is ten times a second or more, except during a library's call. It cancels the work by raising `Cancelled`.
 """
 
 

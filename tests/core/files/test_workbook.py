@@ -1,5 +1,6 @@
 import zipfile
 
+import openpyxl
 import pytest
 import xlsxwriter
 
@@ -64,3 +65,41 @@ def test_merged_cells_of_an_ods_file_are_not_lost(tmp_path):
         archive.writestr("content.xml", '<table:table-cell table:number-rows-spanned="12"/>')
     with pytest.raises(InputError, match=r"d.ods has merged cells.*\.xlsx"):
         read_data(tmp_path / "d.ods")
+
+
+def write_formulas(path, results):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Dose", "Twice"])
+        for line, result in enumerate(results, 1):
+            sheet.write(line, 0, line - 1)
+            sheet.write_formula(line, 1, f"=2*A{line + 1}", None, result)
+
+
+def test_formulas_give_their_saved_results(tmp_path):
+    write_formulas(tmp_path / "d.xlsx", [0, 2])
+    assert cells(read_data(tmp_path / "d.xlsx")) == [["Dose", "Twice"], ["0", "0"], ["1", "2"]]
+
+
+def test_formulas_that_were_never_calculated_are_not_read_as_zero_or_missing(tmp_path):
+    write_formulas(tmp_path / "zeros.xlsx", [0, 0])
+    write_formulas(tmp_path / "good.xlsx", [0, 2])
+    openpyxl.load_workbook(tmp_path / "good.xlsx").save(tmp_path / "emptied.xlsx")
+    for name in ("zeros.xlsx", "emptied.xlsx"):
+        with pytest.raises(InputError, match="never calculated"):
+            read_data(tmp_path / name)
+
+
+def test_only_a_result_that_is_absent_is_refused_where_no_recalculation_is_asked_for(tmp_path):
+    def edited(zero):
+        with zipfile.ZipFile(tmp_path / "d.xlsx") as old, zipfile.ZipFile(tmp_path / "e.xlsx", "w") as new:
+            for name in old.namelist():
+                new.writestr(
+                    name, old.read(name).replace(b'Load="1"', b'Load="0"').replace(b"</f><v>0</v>", zero)
+                )
+        return tmp_path / "e.xlsx"
+
+    write_formulas(tmp_path / "d.xlsx", [0])
+    assert cells(read_data(edited(b"</f><v>0</v>")))[1] == ["0", "0"]
+    with pytest.raises(InputError, match="never calculated"):
+        read_data(edited(b"</f>"))

@@ -1,11 +1,12 @@
 """A look inside a workbook's archive, before calamine reads it.
 
 calamine lays a sheet out as a full rectangle, copies a shared text into each cell that uses it, and ends the
-whole process if memory runs out. Nor does it tell which rows are hidden.
+whole process if memory runs out. Nor does it tell of hidden rows, or of formulas never calculated.
 """
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 from zipfile import ZipFile
 
 import numpy as np
@@ -26,11 +27,20 @@ LAST_ROW = re.compile(rb'.* r="[A-Z]{1,3}(\d{1,10})"[^<>]*(?<!/)>\s*<[^/]', re.D
 SHARED_TEXT = re.compile(rb' t="s"[^<>]*>\s*<[^<>]*>(\d{1,10})')
 END_OF_TEXT = re.compile(rb"<(?:/(?:\w+:)?si|(?:\w+:)?si/)>")
 HIDDEN_ROW = re.compile(rb'row r="(\d{1,10})"[^<>]* hidden="[1t]')
+FORMULA_RESULT = re.compile(rb"</f>\s*(<v[^<]*|</c>)")
+RECALCULATE_ON_OPENING = re.compile(rb'fullCalcOnLoad="[1t]')
 ODS_MERGED_ROWS = re.compile(rb'number-rows-spanned="(?!1")')
+NO_RESULT, PLACEHOLDERS = b"</c>", {b"<v>", b"<v/>", b"<v />", b"<v>0"}
 SHORT_TEXT = 100
 """Bytes. Copies of texts up to this length are not worth adding up."""
 SPARSEST = 50
 """A large sheet has something in one of this many cells."""
+
+
+class Survey(NamedTuple):
+    hidden_rows: tuple[int, ...] = ()
+    uncalculated: bool = False
+    """Whether it has formulas that a script wrote, which leaves nothing or 0 in place of each result."""
 
 
 class Archive:
@@ -46,9 +56,10 @@ class Archive:
         check_limit(self.longest_text, MAX_TEXT_BYTES, title, "bytes in one cell")
         _reserve(2 * int(self.text_lengths.sum()))
 
-    def survey(self, sheet: str) -> list[int]:
-        """Refuse a sheet that is too large. The result is its hidden rows."""
+    def survey(self, sheet: str) -> Survey:
+        """Refuses a sheet that is too large."""
         columns: set[bytes] = set()
+        results: set[bytes] = set()
         hidden: list[int] = []
         filled = height = copied = 0
         for block in self._blocks(self._target_of(sheet)):
@@ -62,6 +73,8 @@ class Archive:
                 copied += int(self.text_lengths.take(used, mode="clip").sum())
             if b' hidden="1' in block or b' hidden="t' in block:
                 hidden += map(int, HIDDEN_ROW.findall(block))
+            if results <= PLACEHOLDERS:
+                results.update(FORMULA_RESULT.findall(block))
         last = max(columns, key=_column_number, default=b"")
         area, where = height * _column_number(last), f"{self.title}, sheet “{sheet}”"
         if area > (limit := min(max(MAX_SPARSE_CELLS, SPARSEST * filled), MAX_SHEET_CELLS)):
@@ -71,7 +84,12 @@ class Archive:
             )
         check_limit(copied, MAX_WORKBOOK_BYTES, where, "bytes of text")
         _reserve(32 * area + 100 * filled + copied)
-        return hidden
+        return Survey(tuple(hidden), self._never_calculated(results))
+
+    def _never_calculated(self, results: set[bytes]) -> bool:
+        if results and results <= PLACEHOLDERS:
+            return any(map(RECALCULATE_ON_OPENING.search, self._blocks("workbook.xml")))
+        return NO_RESULT in results
 
     def _text_lengths(self) -> Ints:
         ends, done = [0], 0

@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from bayescheck.errors import InputError
 from bayescheck.files.columns import cell_text
-from bayescheck.files.tables.archive import Archive
+from bayescheck.files.tables.archive import Archive, Survey
 from bayescheck.files.tables.builder import TableBuilder
 from bayescheck.files.tables.header import SAMPLE_ROWS, Row
 from bayescheck.files.tables.options import ImportOptions
@@ -34,7 +34,7 @@ class SheetTable:
         self.path = path
         self.options = options
         self.progress = progress
-        self._hidden: dict[str, list[int]] = {}
+        surveys: dict[str, Survey] = {}
         self._report()
         try:
             with ExitStack() as stack:
@@ -50,7 +50,7 @@ class SheetTable:
                 tells_merges = not (archive and archive.is_ods)
 
                 def load(name: str) -> CalamineSheet:
-                    self._hidden[name] = archive.survey(name) if archive else []
+                    surveys[name] = archive.survey(name) if archive else Survey()
                     return book.get_sheet_by_name(name, load_merged_cells=tells_merges)
 
                 self.sheet = self._choose(load)
@@ -62,6 +62,7 @@ class SheetTable:
                 "Save it again as .xlsx or .csv, without a password."
             ) from error
         self.title = f"{path.name}, sheet “{self.sheet.name}”"
+        self._survey = surveys[self.sheet.name]
 
     def first_rows(self, start: int | None) -> list[Row]:
         """From row `start` on, without the empty ones."""
@@ -69,13 +70,16 @@ class SheetTable:
         return list(islice(rows, SAMPLE_ROWS))
 
     def fill(self, table: TableBuilder) -> None:
+        if self._survey.uncalculated:
+            raise InputError(
+                f"{self.title} has formulas that were never calculated, so the file does not hold their "
+                "results. Open it in a spreadsheet program, recalculate it and save it."
+            )
         if self.options.sheet is None and len(self.sheet_names) > 1:
             others = listed([name for name in self.sheet_names if name != self.sheet.name])
             table.notes.append(f"The sheet “{self.sheet.name}” was read. The others are: {others}.")
         last_line = (self.sheet.end or (0, 0))[0] + 1
-        if hidden := [
-            line for line in self._hidden[self.sheet.name] if table.header.line < line <= last_line
-        ]:
+        if hidden := [line for line in self._survey.hidden_rows if table.header.line < line <= last_line]:
             table.notes.append(
                 f"Rows that are hidden or filtered out were read too: {listed(hidden)}. "
                 "To leave them out, copy the visible rows to a new sheet."
