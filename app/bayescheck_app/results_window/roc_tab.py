@@ -11,7 +11,7 @@ from bayescheck_app.results_window.tab import Tab, add_labelled, explained, on_c
 from bayescheck_app.tables.page import TablePage
 
 _FIRST_THRESHOLD = 0.5
-_PANEL_WIDTH = 470
+_NARROWEST_PANEL, _WIDEST_PANEL = 400, 600
 
 
 class RocTab(Tab):
@@ -24,7 +24,7 @@ class RocTab(Tab):
         self.top.addWidget(self.view.copy_link())
         self.view.picked.connect(self._choose_row)
         self.panel = TablePage(self._threshold_controls())
-        self.panel.setFixedWidth(_PANEL_WIDTH)
+        self.panel.setFixedWidth(_NARROWEST_PANEL)
         middle, bottom = QHBoxLayout(), QHBoxLayout()
         middle.setSpacing(14)
         middle.addWidget(self.view, 1)
@@ -62,6 +62,9 @@ class RocTab(Tab):
             if threshold is not None:
                 self.threshold.setValue(threshold)
                 self.panel.show_blocks(threshold_tables(measures, state, choices.options))
+                # Never narrower than it was, or the chart would shift under a point that is being dragged.
+                needed = min(self.panel.width_for_tables(), _WIDEST_PANEL)
+                self.panel.setFixedWidth(max(self.panel.width(), needed))
         self.panel.setVisible(threshold is not None)
 
     def _threshold_controls(self) -> QWidget:

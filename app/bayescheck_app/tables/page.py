@@ -155,3 +155,9 @@ class TablePage(QScrollArea):
                 widget.setText(str(block))
             elif isinstance(block, Table):
                 widget.set_table(block)
+
+    def width_for_tables(self) -> int:
+        """At which none of them scrolls sideways, even while the page scrolls down."""
+        widths = (each.view.sizeHint().width() for each in self._shown if isinstance(each, TitledTable))
+        edges = self._column.contentsMargins().right() + self.verticalScrollBar().sizeHint().width()
+        return max(widths, default=0) + edges

@@ -133,6 +133,8 @@ def test_a_threshold_is_clicked_dragged_found_or_typed(qtbot, show):
     assert rows_shown(tab)["a"] == ["3", "0"]
     press(tab, "Youden's Best")
     assert (tab.threshold.value(), rows_shown(tab)["Specificity"][0]) == (0.8, "1.0000")
+    qtbot.wait(10)
+    assert {view.horizontalScrollBar().maximum() for view in tab.panel.findChildren(QTableView)} == {0}
     type_into(tab.threshold, "0.2\r")
     assert rows_shown(tab)["b"] == ["2", "1"]
     press(tab, "Choose a threshold")

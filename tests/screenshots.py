@@ -1,0 +1,138 @@
+"""Retakes the manual's pictures from the real window and the bundled example.
+
+xvfb-run -s "-screen 0 1920x1080x24" python -m tests.screenshots
+"""
+
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bayescheck.files.example import example_paths
+from bayescheck_app.comparison_dialogs.lineup import CompareDialog
+from bayescheck_app.comparison_window.window import ComparisonWindow
+from bayescheck_app.data_view.grid import Grid
+from bayescheck_app.import_options.dialog import ImportOptionsDialog
+from bayescheck_app.match_dialog.cuts_dialog import CutPointsDialog
+from bayescheck_app.match_dialog.dialog import MatchDialog
+from bayescheck_app.updating_panel.panel import UpdatingPanel
+from tests.app import monitoring, steps
+from tests.app.user import field, menu, press, type_into
+from tests.benchmarks.window import session
+
+FOLDER = Path(__file__).parents[1] / "docs" / "images"
+CLASS = "HeartDisease"
+
+
+def take(widget, name, *size):
+    if size:
+        widget.resize(*size)
+    QTest.qWait(400)
+    image = widget.grab().toImage()
+    frame(image)
+    image.save(str(FOLDER / f"{name}.png"))
+    return image
+
+
+def frame(image):
+    with QPainter(image) as painter:
+        painter.setPen(QColor("#c4c9d2"))
+        painter.drawRect(image.rect().adjusted(0, 0, -1, -1))
+
+
+def overview(behind, in_front):
+    corner = QPoint(behind.width() - 40, 110)
+    image = QImage(behind.rect().united(QRect(corner, in_front.size())).size(), QImage.Format.Format_ARGB32)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.drawImage(0, 0, behind)
+        painter.drawImage(corner, in_front)
+    image.save(str(FOLDER / "overview.png"))
+
+
+def first_validation(window, user):
+    def cut(editor):
+        type_into(field(editor, "Cut points:"), "5.2; 6.2")
+        take(editor, "cut-points")
+        press(editor, "Cancel")
+
+    def match(dialog):
+        steps.select_pair(dialog, "Cholesterol")
+        take(dialog, "matching", 1120, 700)
+        user.will_first(CutPointsDialog, cut)
+        press(dialog, "Cut Points…")
+        steps.match_rows(dialog.variables, "Match", "Breathlessness", "Dyspnoea")
+        press(dialog, "OK")
+
+    press(window, "Open Example")
+    window.tabs.setCurrentIndex(0)
+    graph = take(window, "window", 980, 700)
+    results = steps.validate(
+        window, user, CLASS, "Leave one out", match=match, also=lambda d: take(d, "validation-dialog")
+    )
+    page = steps.go_to_tab(results, "ROC Curve")
+    overview(graph, take(results, "first-roc", 960, 680))
+    for text in ("AUC interval", "Model's own decision", "Choose a threshold", "Youden's Best"):
+        press(page, text)
+    take(results, "results-roc", 1140, 780)
+    window.context.results.close_all()
+
+
+def comparison(window, user):
+    def fill(dialog):
+        press(dialog, "K-fold crossvalidation")
+        type_into(field(dialog, "Folding seed:"), 1)
+        steps.tick(dialog, CLASS)
+        press(dialog, "OK")
+
+    user.will_press(MatchDialog, "OK")
+    user.will(CompareDialog, fill)
+    menu(window, "Learning", "Compare Networks…")
+    shown = next(w for w in QApplication.topLevelWidgets() if isinstance(w, ComparisonWindow))
+    take(shown, "comparison", 1000, 780)
+    window.context.results.close_all()
+
+
+def monitors(window, user):
+    window.resize(1120, 740)
+    page = window.tabs.currentWidget()
+    press(page, "Monitors")
+    QTest.qWait(200)
+    monitoring.click_state(page, "ChestPain", "Typical")
+    monitoring.click_state(page, "Smoking", "Never", Qt.KeyboardModifier.ShiftModifier)
+    take(page, "monitors")
+    menu(window, "Inference", "Parameter Updating…")
+    QTest.qWait(200)
+    panel = page.findChild(UpdatingPanel)
+    press(panel, "Step")
+    take(panel, "updating")
+
+
+def data(window, user, folder):
+    def look(dialog):
+        take(dialog, "import-options")
+        press(dialog, "Cancel")
+
+    window.resize(1000, 580)
+    window.tabs.setCurrentIndex(1)
+    grid = window.tabs.currentWidget().findChild(Grid)
+    grid.setCurrentIndex(grid.model().index(2, 2))
+    take(window.tabs.currentWidget(), "data-grid")
+    exported = folder / "export.csv"
+    exported.write_text("Export of 2024\n\n" + example_paths()[1].read_text().replace(",", ";"))
+    steps.open_files(window, user, exported)
+    QTest.qWait(200)
+    user.will(ImportOptionsDialog, look)
+    press(window.tabs.currentWidget(), "Import Options…")
+    QTest.qWait(200)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, session() as (main, person):
+        first_validation(main, person)
+        comparison(main, person)
+        monitors(main, person)
+        data(main, person, Path(scratch))
