@@ -47,6 +47,8 @@ class Dataset:
     """What the user should know of how the file was read, such as a title that was passed over."""
     name: str = "the data"
     """What it is called while it has no file."""
+    was_frame: bool = False
+    """Another program read these cells, by its own idea of what is missing."""
 
     def __len__(self) -> int:
         return len(self.columns[0].codes)

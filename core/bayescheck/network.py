@@ -11,6 +11,7 @@ import numpy as np
 
 from bayescheck.arrays import Floats
 from bayescheck.errors import InputError
+from bayescheck.provenance import Provenance
 
 MAX_GATE_TABLE_CELLS = 1 << 20
 """A noisy-MAX gate whose plain table would be larger is never expanded, so it cannot be relearned."""
@@ -135,8 +136,7 @@ class Network:
     path: Path | None = None
     source: bytes | None = field(default=None, repr=False)
     """The XDSL this was read from, so that saving keeps all that was not learned."""
-    learned_from: frozenset[str] = frozenset()
-    """The fingerprints of the records that went into its tables."""
+    learned_from: Provenance = field(default_factory=Provenance)
 
     @property
     def title(self) -> str:

@@ -21,4 +21,4 @@ def joined(items: Iterable[str], total: int = 0) -> str:
     names = list(items)
     if total > len(names):
         names.append(f"{total - len(names):,} more")
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from bayescheck.dataset import Dataset
 from bayescheck.network import Network
+from bayescheck.provenance import sample_of, stretches_of
 
 MISSING = -1
 
@@ -35,25 +36,40 @@ class Records:
 
     @cached_property
     def fingerprints(self) -> frozenset[str]:
-        """One outlasts another matching; the other outlasts sorting, respelling and added columns.
+        """One outlasts another matching; one sorting, respelling and added columns; the rest added and deleted rows.
 
         Networks store them, so what they are made from must never change.
         """
         as_read = hashlib.sha256()
         for column in self.data.columns:
-            as_read.update(f"{column.name} {zlib.crc32(column.codes.astype('<i4').data)}".encode())
+            cells = zlib.crc32(column.codes.astype("<i4").data)
+            as_read.update(ascii((column.name, column.values[:100], cells)).encode())
+        as_matched = hashlib.sha256(np.sort(self._checksums).astype("<u4").data)
+        wholes = (digest.hexdigest()[:12] for digest in (as_read, as_matched))
+        return frozenset({*wholes, *sample_of(stretches_of(self._checksums))})
+
+    @cached_property
+    def _checksums(self) -> NDArray[np.uint32]:
+        """Of each record's states."""
         weights = [hashlib.sha256(node.id.encode()).digest()[:4] for node in self.network.nodes]
         sums = np.zeros(len(self), np.uint32)
         for weight, codes in zip(np.frombuffer(b"".join(weights), "<u4"), self.codes, strict=True):
             sums += (codes - MISSING).astype(np.uint32) * (weight | 1)
-        as_matched = hashlib.sha256(np.sort(sums).astype("<u4").data)
-        return frozenset(digest.hexdigest()[:12] for digest in (as_read, as_matched))
+        return sums
+
+    @cached_property
+    def _recognised(self) -> frozenset[str]:
+        known = self.network.learned_from
+        return self.fingerprints | known.found_among(stretches_of(self._checksums)) if known else frozenset()
 
     @property
     def already_learned(self) -> bool:
         """Whether the network's tables were learned from these records."""
-        known = self.network.learned_from
-        return bool(known and known & self.fingerprints)
+        return self.went_into(self.network.index)
+
+    def went_into(self, nodes: Collection[str]) -> bool:
+        """Whether the table of any of these nodes was learned from these records."""
+        return self.network.learned_from.reaches(self._recognised, nodes)
 
     def __len__(self) -> int:
         return len(self.data)

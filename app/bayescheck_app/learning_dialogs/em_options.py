@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QGroupBox, QHBoxLayout
 
 from bayescheck.learning.options import LearningOptions, Prior, Start
 from bayescheck.network import Network, NodeKind
+from bayescheck.phrases import listed
 from bayescheck_app.common.forms import NumberField, integer_field, labelled
 from bayescheck_app.common.memory import recall, remember
 
@@ -119,8 +120,4 @@ def what_is_learned(network: Network, fixed: Sequence[str]) -> str:
             node.id for node in gates if not node.has_table
         ],
     }
-    return "\n".join(f"{kind}: {some_of(ids)}." for kind, ids in kinds.items() if ids)
-
-
-def some_of(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:4]) + (f" and {len(ids) - 4:,} more" if len(ids) > 4 else "")
+    return "\n".join(f"{kind}: {listed(ids, 4)}." for kind, ids in kinds.items() if ids)

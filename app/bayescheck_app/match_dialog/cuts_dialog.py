@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from bayescheck.errors import InputError
 from bayescheck.matching import cuts
 from bayescheck.matching.cut_preview import CutPreview
-from bayescheck.matching.describe import listed
+from bayescheck.matching.describe import some_of
 from bayescheck.matching.listing import Row
 from bayescheck.matching.model import Bins
 from bayescheck.matching.numbers import MARKS, DecimalMark, parse_number, show_number
@@ -88,7 +88,7 @@ class CutPointsDialog(QDialog):
         self._similar = add_button(bottom, "&Apply to similar columns", "", self._accept_for_similar)
         names = [pair.column.name for pair in preview.similar]
         also = f"{counted(len(names), 'other')} with the same states and scale" if names else ""
-        self._similar.setToolTip(plain_tooltip(listed(names, 20, "\n")))
+        self._similar.setToolTip(plain_tooltip(some_of(names, 20, "\n")))
         self._similar.setVisible(bool(names))
         bottom.addWidget(set_role(plain_label(also), "muted"), 1)
         self._ok = add_ok_and_cancel(bottom, self)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QHBoxLayout, QSizePoli
 from bayescheck.dataset import Dataset
 from bayescheck.matching import edits, listing, remembered
 from bayescheck.matching.cut_preview import CutPreview
-from bayescheck.matching.describe import listed
+from bayescheck.matching.describe import some_of
 from bayescheck.matching.document import write_matching
 from bayescheck.matching.listing import Listing, Row
 from bayescheck.matching.model import Grade, Matching, Pair
@@ -162,6 +162,8 @@ class MatchDialog(QDialog):
         self._cuts = add_button(board.buttons, "Cut P&oints…", tip, self._edit_cuts)
         tip = "For a column of codes: the lowest code, 0 or 1, is the first state."
         self._codes = add_button(board.buttons, "Match &by Position", tip, self._match_by_position)
+        tip = "The numbers are real measurements in the node's unit: each goes to the range that it lies in."
+        self._literal = add_button(board.buttons, "Take as &Written", tip, self._take_as_written)
         board.buttons.addStretch()
         board.match_asked.connect(self._match_values, Qt.ConnectionType.QueuedConnection)
         board.unmatch_asked.connect(self._unmatch_values, Qt.ConnectionType.QueuedConnection)
@@ -233,7 +235,7 @@ class MatchDialog(QDialog):
         self._edit(lambda _: matching)
 
     def _announce(self, text: str, stale: list[str]) -> None:
-        changed = f" It no longer fits for {listed(list(dict.fromkeys(stale)), 5)}." if stale else ""
+        changed = f" It no longer fits for {some_of(list(dict.fromkeys(stale)), 5)}." if stale else ""
         self._banner.setText(f"{text}{changed} Pre-match Again starts afresh.")
         self._banner.show()
 
@@ -263,7 +265,8 @@ class MatchDialog(QDialog):
         view, pairs = self.variables.middle, self.matching.pairs
         if view.rows and (node_id or not view.chosen):
             urgency = [
-                (row.node == node_id, bool(pairs[row.node].unmatched), row.attention) for row in view.rows
+                (pair.node.id == node_id, bool(pair.unmatched), pair.needs_confirming, pair.needs_attention)
+                for pair in (pairs[row.node] for row in view.rows)
             ]
             view.choose(urgency.index(max(urgency)))
 
@@ -282,6 +285,7 @@ class MatchDialog(QDialog):
         details = run_job(self, _WORKING, lambda _: listing.details(pair, matching)) if pair else None
         self._cuts.setVisible(bool(details and details.can_be_cut))
         self._codes.setVisible(bool(details and details.can_be_codes))
+        self._literal.setVisible(bool(pair and pair.needs_confirming))
         if pair is None or details is None:
             self.values.show_listing(Listing([], [], []), ("", "", ""))
             text = "Select one pair to see its states and values."
@@ -316,6 +320,10 @@ class MatchDialog(QDialog):
     def _match_by_position(self) -> None:
         node_id = self._node_id
         self._edit(lambda m: edits.match_by_position(m, node_id))
+
+    def _take_as_written(self) -> None:
+        node_id = self._node_id
+        self._edit(lambda m: edits.take_as_written(m, node_id))
 
     def _edit_cuts(self) -> None:
         node_id, matching = self._node_id, self.matching

@@ -1,6 +1,7 @@
 """One window per run: GeNIe's four tabs, then ours."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -128,7 +129,8 @@ class ResultsWindow(QWidget):
             self.status.announce(path)
 
     def export_report(self) -> None:
-        result, options = self.result, self.choices.options
+        choices = self.choices
+        result, options = self.result, replace(choices.options, looked_at=(choices.node, choices.state))
         title, name = report_title(result), f"{self._stem()} report"
         if path := export_report(self, title, lambda: result_sections(result, options), name, result.inputs):
             self.status.announce(path)

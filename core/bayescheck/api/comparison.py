@@ -210,7 +210,9 @@ def learn_baseline(
     keywords: Any = learning
     kind, options, classes = as_choice(Baseline, baseline), as_learning_options(keywords), as_names(classes)
     if kind in PER_CLASS and len(classes) != 1:
-        raise InputError(f"{BASELINE_TITLES[kind]} is built round one class node. Name exactly one.")
+        raise InputError(
+            f"{BASELINE_TITLES[kind]} is built round one class node. Name exactly one (--class)."
+        )
     records = as_records(network, data, matching, accept_close, unmatched, progress)
     if output is not None:
         check_network_output(output, records.inputs)

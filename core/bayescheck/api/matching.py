@@ -41,7 +41,7 @@ def match(
     """
     found = propose(as_network(network), as_dataset(data), matching, unmatched)
     if accept_close:
-        found = edits.confirm(found, found.pairs)
+        found = edits.accept_close(found)
     result = Proposal(found.network, found.data, found.pairs, found.rivals)
     if save is not None:
         result.save(save)

@@ -218,6 +218,8 @@ def _without_auc_tests(differences: Mapping[Measure, Difference]) -> dict[Measur
     return {
         measure: each
         if measure.state is None
-        else Difference(each.test, each.first, each.second, why_untested=NOT_AGAINST_MAJORITY)
+        else Difference(
+            each.test, each.first, each.second, why_untested=NOT_AGAINST_MAJORITY, pairs=each.pairs
+        )
         for measure, each in differences.items()
     }

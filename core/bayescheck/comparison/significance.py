@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -40,6 +40,8 @@ class Difference:
     interval: Callable[[float], tuple[float, float]] = lambda level: (math.nan, math.nan)
     """At a confidence level."""
     why_untested: str = ""
+    pairs: int = 0
+    """For a paired t-test, how many records or splits gave both values."""
 
     @property
     def value(self) -> float:
@@ -114,7 +116,8 @@ def _paired(
         variance = Sample.of(first - second).deviation ** 2
     variance = if_constant if variance < NOISE**2 else variance
     means, count = (Sample.of(first).mean, Sample.of(second).mean), len(first)
-    return _student(test, *means, variance * (1 / max(count, 1) + overlap), min(count - 1, most_freedom))
+    found = _student(test, *means, variance * (1 / max(count, 1) + overlap), min(count - 1, most_freedom))
+    return replace(found, pairs=count)
 
 
 def welch(first: Floats, second: Floats) -> Difference:

@@ -23,7 +23,8 @@ def from_frame(frame: "pd.DataFrame") -> Dataset:
         raise InputError("The DataFrame has no records. Give at least one row and one column.")
     if (twice := repeated(names)) is not None:
         raise InputError(f"The DataFrame has two columns called “{twice}”. Rename or drop one.")
-    return Dataset(tuple(_column(name, cells) for name, (_, cells) in zip(names, frame.items(), strict=True)))
+    columns = tuple(_column(name, cells) for name, (_, cells) in zip(names, frame.items(), strict=True))
+    return Dataset(columns, was_frame=True)
 
 
 def to_frame(dataset: Dataset) -> "pd.DataFrame":

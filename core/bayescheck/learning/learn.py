@@ -39,8 +39,11 @@ def learn(
     nodes = records.network.nodes
     informed = learner.setup(learner.everything).informed
     theta = learner.with_own_meanings(fit.theta, learner.everything)
-    network = records.network.with_tables({nodes[v].id: learner.model.table(theta, v) for v in informed})
-    earlier = frozenset() if options.afresh else network.learned_from
-    network = replace(network, learned_from=earlier | fingerprints)
+    tables = {nodes[v].id: learner.model.table(theta, v) for v in informed}
+    network = records.network.with_tables(tables)
+    origin = network.learned_from.after_learning(
+        fingerprints, tables, network.index, afresh=not options.builds_on_tables
+    )
+    network = replace(network, learned_from=origin)
     notes = (*records.data.notes, *records.notes, *learning_notes(learner, [fit.converged]))
     return Learned(network, tuple(log_likelihoods), fit.converged, learner.impossible, notes)

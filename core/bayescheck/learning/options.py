@@ -48,9 +48,13 @@ class LearningOptions:
     """EM stops when no table entry changes by this much. Zero runs every iteration, as plain EM."""
 
     @property
+    def builds_on_tables(self) -> bool:
+        return self.start is Start.KEEP or self.prior is Prior.NETWORK
+
+    @property
     def afresh(self) -> bool:
         """Whether learning takes nothing from the tables that the network has."""
-        return self.start is not Start.KEEP and self.prior is not Prior.NETWORK and not self.fixed
+        return not (self.builds_on_tables or self.fixed)
 
     def __post_init__(self) -> None:
         check_whole_numbers(self, "start_seed", "max_iterations")

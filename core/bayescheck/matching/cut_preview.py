@@ -5,7 +5,7 @@ from bayescheck.matching.listing import Row
 from bayescheck.matching.model import Bins, Matching
 from bayescheck.matching.numbers import MARKS
 from bayescheck.matching.reading import reading_of
-from bayescheck.phrases import counted
+from bayescheck.phrases import counted, listed
 
 
 class CutPreview:
@@ -31,5 +31,9 @@ class CutPreview:
         if bins.truncated:
             unsure = counted(cuts.within_lost_decimals(spread, bins), "record")
             return f"These come from the states' names, without decimals. Within the lost decimals: {unsure}."
-        outside = int(spread.counts.sum()) - sum(cuts.records_per_state(spread, bins))
-        return f"Outside all the ranges: {counted(outside, 'record')}." if outside else ""
+        counts = cuts.records_per_state(spread, bins)
+        if outside := int(spread.counts.sum()) - sum(counts):
+            return f"Outside all the ranges: {counted(outside, 'record')}."
+        if empty := [state for state, count in zip(self.pair.node.states, counts, strict=True) if not count]:
+            return f"No record falls into {listed(empty, 4)}. Check the unit: a spreadsheet holds 60% as 0.6."
+        return ""

@@ -6,9 +6,9 @@ import numpy as np
 
 from bayescheck import phrases
 from bayescheck.matching import cuts, dates
-from bayescheck.matching.cautions import count_columns
 from bayescheck.matching.model import UNMATCHED, Grade, Matching, Pair
 from bayescheck.matching.numbers import numbers_in
+from bayescheck.matching.suspect_tables import count_columns
 from bayescheck.matching.values import match_values
 from bayescheck.phrases import counted
 from bayescheck.records import MISSING
@@ -16,7 +16,7 @@ from bayescheck.records import MISSING
 LONGEST_VALUE = 60
 
 
-def listed(items: Sequence[str], limit: int = 8, separator: str = ", ", *, quote: bool = False) -> str:
+def some_of(items: Sequence[str], limit: int = 8, separator: str = ", ", *, quote: bool = False) -> str:
     return phrases.listed(items, limit, separator, quoted if quote else str)
 
 
@@ -27,7 +27,7 @@ def quoted(text: str) -> str:
 def ranges(pair: Pair) -> str:
     assert pair.bins is not None
     named = zip(cuts.range_texts(pair.bins), pair.node.states, strict=True)
-    return listed([f"{text} → {state}" for text, state in named])
+    return some_of([f"{text} → {state}" for text, state in named])
 
 
 def guesses(pair: Pair, *, with_ranges: bool = True) -> list[str]:
@@ -38,7 +38,7 @@ def guesses(pair: Pair, *, with_ranges: bool = True) -> list[str]:
         if target.doubt:
             state = "missing" if target.state == MISSING else pair.node.states[target.state]
             by_doubt.setdefault(target.doubt, []).append(f"{quoted(value)} → {state}")
-    found += [f"{listed(matches)} ({doubt})" for doubt, matches in by_doubt.items()]
+    found += [f"{some_of(matches)} ({doubt})" for doubt, matches in by_doubt.items()]
     if pair.bins and pair.bins.doubt:
         doubt = pair.bins.doubt
         if pair.bins.truncated:
@@ -53,8 +53,8 @@ def unmatched_values(pair: Pair, matching: Matching) -> str:
     first = int(np.argmax(pair.column.codes == pair.column.values.index(pair.unmatched[0])))
     values = f"{quoted(pair.unmatched[0])} ({matching.data.place(first)})"
     if len(pair.unmatched) > 1:
-        values += f", {listed(pair.unmatched[1:], 4, quote=True)}"
-    has = f"The ranges are {ranges(pair)}" if pair.bins else f"The states are {listed(pair.node.states)}"
+        values += f", {some_of(pair.unmatched[1:], 4, quote=True)}"
+    has = f"The ranges are {ranges(pair)}" if pair.bins else f"The states are {some_of(pair.node.states)}"
     if any(dates.typed_as(value) for value in pair.unmatched[:5] if not value.isdigit()):
         has += (
             ". A spreadsheet may have turned labels like 1-2 into dates: type them again in cells set to Text"
@@ -73,7 +73,7 @@ def needs_cuts(pair: Pair, matching: Matching) -> bool:
 
 def hidden_node(node_id: str, matching: Matching) -> str:
     rivals = matching.rivals.get(node_id)
-    return f"{node_id} (perhaps column {listed(rivals, 3, ' or ', quote=True)})" if rivals else node_id
+    return f"{node_id} (perhaps column {some_of(rivals, 3, ' or ', quote=True)})" if rivals else node_id
 
 
 def _is_all_missing(pair: Pair) -> bool:
@@ -90,10 +90,10 @@ def left_out(matching: Matching) -> list[str]:
     empty = [pair.node.id for pair in matching.ordered_pairs if _is_all_missing(pair)]
     counts = [column.name for column in count_columns(matching)]
     sentences = (
-        f"Hidden in effect, since all their cells are missing: {listed(empty, 12)}." if empty else "",
-        f"Hidden nodes, which have no column: {listed(hidden, 12)}." if hidden else "",
-        f"Ignored columns, which have no node: {listed(ignored, 12)}." if ignored else "",
-        f"Each row counts once: {listed(counts, quote=True)} is not used as a count or weight."
+        f"Hidden in effect, since all their cells are missing: {some_of(empty, 12)}." if empty else "",
+        f"Hidden nodes, which have no column: {some_of(hidden, 12)}." if hidden else "",
+        f"Ignored columns, which have no node: {some_of(ignored, 12)}." if ignored else "",
+        f"Each row counts once: {some_of(counts, quote=True)} is not used as a count or weight."
         if counts
         else "",
     )
@@ -123,7 +123,7 @@ def _differences(pair: Pair, matching: Matching) -> list[str]:
         for value, target in pair.targets.items()
         if not (target.doubt or value == names[target.state] or value in matching.data.missing_markers)
     ]
-    lines = [listed(sure)] if sure else []
+    lines = [some_of(sure)] if sure else []
     if pair.bins and not pair.bins.doubt:
         lines.append(ranges(pair))
     lines += [f"close: {guess}" for guess in guesses(pair)]
@@ -143,13 +143,13 @@ def notes(matching: Matching) -> tuple[str, ...]:
         ):
             cut.append(f"{pair.node.id}: {ranges(pair)}")
         if recoded := _matched_by_hand(pair, matching):
-            by_hand.append(f"{pair.node.id}: {listed(recoded, 4)}")
+            by_hand.append(f"{pair.node.id}: {some_of(recoded, 4)}")
         values = [value for value, target in pair.targets.items() if target.state == MISSING]
         if values := [value for value in values if value not in matching.data.missing_markers]:
             wanted = set(values)
             cells = pair.column.counts[[value in wanted for value in pair.column.values]].sum()
             missing.append(
-                f"{listed(values, 4, quote=True)} in {pair.column.name} ({counted(cells, 'cell')})"
+                f"{some_of(values, 4, quote=True)} in {pair.column.name} ({counted(cells, 'cell')})"
             )
     kinds = (
         ("Close matches accepted", close),
@@ -157,7 +157,7 @@ def notes(matching: Matching) -> tuple[str, ...]:
         ("Values set to missing", missing),
         ("Cut points", cut),
     )
-    listings = (f"{kind}. {listed(items, 6, '; ')}." for kind, items in kinds if items)
+    listings = (f"{kind}. {some_of(items, 6, '; ')}." for kind, items in kinds if items)
     return (*left_out(matching), *listings, *_share_missing(matching))
 
 
@@ -178,6 +178,6 @@ def _share_missing(matching: Matching) -> list[str]:
     if not missing:
         return []
     share = missing / (rows * len(matching.pairs))
-    mostly = listed([name for name, cells in gaps.items() if cells > rows / 2])
+    mostly = some_of([name for name, cells in gaps.items() if cells > rows / 2])
     amount = "Under 0.1%" if share < 0.001 else f"{share:.1%}"
     return [f"{amount} of the matched cells are missing{f', and over half of {mostly}' if mostly else ''}."]

@@ -71,6 +71,8 @@ def _entry(pair: Pair | None, matching: Matching) -> dict[str, Any]:
             entry["descending"] = pair.bins.descending
     if pair.grade is Grade.CLOSE:
         entry["why"] = guesses(pair)
+    if pair.needs_confirming:
+        entry["needs_confirming"] = True
     return entry
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bayescheck.matching import codes, cuts
-from bayescheck.matching.cautions import with_cautions
 from bayescheck.matching.model import Bins, Matching, Pair, Target
 from bayescheck.matching.numbers import numbers_in
+from bayescheck.matching.ranges import bins_from_intervals
 from bayescheck.matching.reading import Reading, reading_of
+from bayescheck.matching.suspect_tables import with_cautions
 from bayescheck.matching.values import MAX_LABELS, match_values
 from bayescheck.records import MISSING
 
@@ -52,9 +53,24 @@ def confirm(matching: Matching, node_ids: Iterable[str]) -> Matching:
     pairs = dict(matching.pairs)
     for node_id in node_ids:
         pair = pairs[node_id]
-        targets = {value: replace(t, doubt="") if t.doubt else t for value, t in pair.targets.items()}
-        pairs[node_id] = Pair(pair.node, pair.column, targets, pair.bins and replace(pair.bins, doubt=""))
+        targets = {value: Target(t.state) if t.doubt else t for value, t in pair.targets.items()}
+        bins = pair.bins and replace(pair.bins, doubt="", as_written=None)
+        pairs[node_id] = Pair(pair.node, pair.column, targets, bins)
     return replace(matching, pairs=pairs)
+
+
+def accept_close(matching: Matching) -> Matching:
+    return confirm(matching, [i for i, pair in matching.pairs.items() if not pair.needs_confirming])
+
+
+def take_as_written(matching: Matching, node_id: str) -> Matching:
+    """Withdraws the guesses that overrule numbers, each of which then goes to its own range."""
+    pair = matching.pairs[node_id]
+    targets = {value: target for value, target in pair.targets.items() if not target.overrules}
+    bins = (
+        (pair.bins.as_written or pair.bins) if pair.bins else bins_from_intervals(pair.node.intervals or ())
+    )
+    return with_pair(matching, replace(pair, targets=targets, bins=bins))
 
 
 def positions_of_codes(matching: Matching, node_id: str) -> dict[str, int]:
@@ -81,7 +97,7 @@ def set_bins(matching: Matching, node_id: str, bins: Bins, *, also_similar: bool
         reading = reading_of(other.column, matching.data, bins)
         if reading.ambiguous and reading_of(pair.column, matching.data, Bins(())).ambiguous:
             reading = Reading(bins.decimal)  # The person has just chosen how such numbers are read.
-        shared = Bins(bins.cuts, reading.decimal, descending=bins.descending, doubt=reading.doubt)
+        shared = reading.applied_to(Bins(bins.cuts, descending=bins.descending))
         changed[other.node.id] = cuts.with_bins(other, shared)
     return replace(matching, pairs={**matching.pairs, **changed})
 

@@ -64,11 +64,11 @@ def _alphabetically(row: Row) -> str:
 
 def _hidden_tip(node: Node, matching: Matching) -> str:
     name = describe.hidden_node(node.id, matching)
-    return f"{name} has no column, so it is a hidden node.\nStates: {describe.listed(node.states)}"
+    return f"{name} has no column, so it is a hidden node.\nStates: {describe.some_of(node.states)}"
 
 
 def _ignored_tip(column: Column) -> str:
-    values = describe.listed(column.values, quote=True)
+    values = describe.some_of(column.values, quote=True)
     return f"{column.name} has no node, so it is ignored.\nValues: {values}"
 
 
@@ -83,6 +83,8 @@ def _status(pair: Pair, matching: Matching) -> str:
         return "Needs cut points"
     if pair.unmatched:
         return f"{counted(len(pair.unmatched), 'value')} to match"
+    if pair.needs_confirming:
+        return "Needs confirming"
     if pair.doubt:
         return "Check the column"
     if pair.needs_attention:
@@ -103,16 +105,21 @@ def remarks(pair: Pair, matching: Matching) -> list[str]:
 def why_not_ready(matching: Matching) -> str:
     if not matching.pairs:
         return "Match at least one node to a column."
-    waiting = sorted((pair.node.id for pair in matching.pairs.values() if pair.unmatched), key=str.casefold)
-    return (
-        f"Some values are neither matched nor missing, in {describe.listed(waiting, 3)}." if waiting else ""
-    )
+    pairs = sorted(matching.pairs.values(), key=lambda pair: pair.node.id.casefold())
+    if waiting := [pair.node.id for pair in pairs if pair.unmatched]:
+        return f"Some values are neither matched nor missing, in {describe.some_of(waiting, 3)}."
+    if waiting := [pair.node.id for pair in pairs if pair.needs_confirming]:
+        return (
+            f"Some numbers would not be read as they are written, in {describe.some_of(waiting, 3)}. "
+            "Select the pair, and press Confirm or Take as Written."
+        )
+    return ""
 
 
 def what_ok_accepts(matching: Matching) -> str:
     close = [pair.node.id for pair in matching.ordered_pairs if pair.grade is Grade.CLOSE]
     if close:
-        return f"OK accepts the close matches in yellow: {describe.listed(close, 4)}."
+        return f"OK accepts the close matches in yellow: {describe.some_of(close, 4)}."
     return "Every value in the matched columns has a state or is missing."
 
 

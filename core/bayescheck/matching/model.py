@@ -33,6 +33,8 @@ class Target:
     """Why the match is only close; empty if it is exact or a person made it."""
     marker: bool = False
     """Missing by its spelling, without anyone having said so."""
+    overrules: bool = False
+    """The doubt is about a number that would have another state as it is written."""
 
 
 MARKER = Target(MISSING, marker=True)
@@ -52,6 +54,8 @@ class Bins:
     truncated: bool = False
     """The cut points come from labels that lost their decimals."""
     doubt: str = ""
+    as_written: "Bins | None" = field(default=None, compare=False)
+    """The bins that these overrule, if their unit or decimal mark is a guess."""
 
     def states_of(self, numbers: Floats) -> NDArray[np.int16]:
         bins = np.searchsorted(self.cuts, numbers, side="right")
@@ -104,6 +108,11 @@ class Pair:
         """Close if anything about the pair is a guess. Unmatched values do not count."""
         guessed = self.doubt or (self.bins and self.bins.doubt) or any(t.doubt for t in self.targets.values())
         return Grade.CLOSE if guessed else Grade.EXACT
+
+    @cached_property
+    def needs_confirming(self) -> bool:
+        """Whether a guess overrules valid numbers. Accepting all close matches does not cover that."""
+        return bool(self.bins and self.bins.as_written) or any(t.overrules for t in self.targets.values())
 
     @property
     def needs_attention(self) -> bool:

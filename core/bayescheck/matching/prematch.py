@@ -1,8 +1,8 @@
 """The matching that is proposed before anyone has had a say."""
 
 from bayescheck.dataset import Dataset
-from bayescheck.matching.cautions import with_cautions
 from bayescheck.matching.model import Matching
+from bayescheck.matching.suspect_tables import with_cautions
 from bayescheck.matching.values import match_values
 from bayescheck.matching.variables import ColumnSearch
 from bayescheck.network import Network

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -32,6 +33,13 @@ class Reading(NamedTuple):
     decimal: DecimalMark
     ambiguous: str = ""
     """A value that could as well be read with the other mark, if the file does not settle which."""
+    overrules: bool = False
+    """The file itself speaks for the other mark, and only the ranges for this one."""
+
+    def applied_to(self, bins: Bins) -> Bins:
+        as_written = replace(bins, decimal=swap(self.decimal)) if self.overrules else None
+        doubt = "; ".join(filter(None, (bins.doubt, self.doubt)))
+        return replace(bins, decimal=self.decimal, doubt=doubt, as_written=as_written)
 
     @property
     def doubt(self) -> str:
@@ -66,7 +74,9 @@ def reading_of(column: Column, data: Dataset, bins: Bins | None = None) -> Readi
     # Another column's 1,2 may be a list and its 1.2 a label, so it settles only what nothing contradicts.
     fitting = bins and _fitting_mark(column, bins, contested=claimed is None or usual not in (None, claimed))
     likeliest = fitting or usual or claimed or ","
-    return Reading(likeliest, "" if likeliest == claimed else example)
+    return Reading(
+        likeliest, "" if likeliest == claimed else example, claimed == usual not in (None, likeliest)
+    )
 
 
 def _fitting_mark(column: Column, bins: Bins, *, contested: bool) -> DecimalMark | None:

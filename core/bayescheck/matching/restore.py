@@ -11,12 +11,12 @@ from typing import Any
 from bayescheck.dataset import Column, Dataset
 from bayescheck.errors import InputError
 from bayescheck.matching import cuts
-from bayescheck.matching.cautions import with_cautions
-from bayescheck.matching.describe import listed, quoted
+from bayescheck.matching.describe import quoted, some_of
 from bayescheck.matching.document import VERSION, read_document, to_document
 from bayescheck.matching.model import Bins, Grade, Matching, Pair, Target
 from bayescheck.matching.numbers import MARKS, parse_number
 from bayescheck.matching.reading import reading_of
+from bayescheck.matching.suspect_tables import with_cautions
 from bayescheck.matching.values import match_values
 from bayescheck.matching.variables import ColumnSearch
 from bayescheck.network import Network, Node
@@ -30,6 +30,7 @@ _FIELDS: Mapping[str, tuple[tuple[type, ...], str]] = {
     "decimal": ((str,), '"." or ","'),
     "descending": ((bool,), "true or false"),
     "unmatched": ((list,), "a list"),
+    "needs_confirming": ((bool,), "true or false"),
     "why": ((object,), ""),
     "to_do": ((object,), ""),
 }
@@ -133,7 +134,7 @@ class _Restoration:
             raise self._error(name, 'write its entry like {"column": "name", "values": {"value": "state"}}.')
         for field, value in entry.items():
             if field not in _FIELDS:
-                raise self._error(name, f"{quoted(field)} is unknown. Use {listed(list(_FIELDS)[:6])}.")
+                raise self._error(name, f"{quoted(field)} is unknown. Use {some_of(list(_FIELDS)[:6])}.")
             types, wanted = _FIELDS[field]
             if not isinstance(value, types) or (field in _CHOICES and value not in _CHOICES[field]):
                 raise self._error(name, f'"{field}" must be {wanted}.')
@@ -151,7 +152,7 @@ class _Restoration:
                 continue
             name = _spelt(entry["column"], self._data.by_name)
             if name is None:
-                columns = listed(list(self._data.by_name), 30)
+                columns = some_of(list(self._data.by_name), 30)
                 self._misfit(
                     node_id,
                     f"{self._data.title} has no column {quoted(entry['column'])}. Use one of: {columns}.",
@@ -168,7 +169,7 @@ class _Restoration:
     def _pair(self, node: Node, column: Column, doubt: str, entry: Entry) -> Pair:
         proposed = match_values(node, column, self._data, doubt)
         close = entry.get("grade") == Grade.CLOSE.value
-        return self._with_values(self._with_cuts(proposed, entry, close), entry.get("values", {}), close)
+        return self._with_values(self._with_cuts(proposed, entry, close), entry, close)
 
     def _still_close(self, pair: Pair) -> Pair:
         named = ColumnSearch([pair.node], [pair.column], self._data).found.get(pair.node.id)
@@ -193,16 +194,21 @@ class _Restoration:
         decimal = entry.get("decimal", reading.decimal) if reading.ambiguous else reading.decimal
         descending = entry.get("descending", bool(pair.bins and pair.bins.descending))
         bins = cuts.chosen_bins(pair, list(map(float, points)), decimal, descending)
-        if close and pair.bins and replace(pair.bins, doubt="") == bins:
+        unchanged = pair.bins is not None and replace(pair.bins, doubt="") == bins
+        if close and pair.bins and unchanged and (entry.get("needs_confirming") or not pair.bins.as_written):
             bins = pair.bins
         elif pair.bins and entry.get("cuts") is None and not reading.ambiguous:
-            bins = replace(bins, doubt=pair.bins.doubt)
-        elif close or "decimal" not in entry:
+            bins = replace(bins, doubt=pair.bins.doubt, as_written=pair.bins.as_written)
+        elif "decimal" not in entry or (
+            close and entry.get("needs_confirming") and decimal == reading.decimal
+        ):
+            bins = reading.applied_to(bins)
+        elif close:
             bins = replace(bins, doubt=reading.doubt)
         return cuts.with_bins(pair, bins)
 
-    def _with_values(self, pair: Pair, values: dict[str, object], close: bool) -> Pair:
-        node, given = pair.node, {}
+    def _with_values(self, pair: Pair, entry: Entry, close: bool) -> Pair:
+        node, values, given = pair.node, entry.get("values", {}), {}
         if not values:
             return pair
         present = set(pair.column.values) - set(self._data.missing_markers)
@@ -228,7 +234,7 @@ class _Restoration:
             else:
                 problem = f"{quoted(str(name))}, given for {quoted(value)}, is not one of its states."
                 self._misfit(
-                    node.id, f"{problem} Use {listed(node.states, 30)} in quotes, or null for missing."
+                    node.id, f"{problem} Use {some_of(node.states, 30)} in quotes, or null for missing."
                 )
         targets = dict(pair.targets)
         overruled = any(t.state >= 0 and 0 <= targets.get(v, t).state != t.state for v, t in given.items())
@@ -236,7 +242,9 @@ class _Restoration:
             # The guesses made alongside are worthless. With ranges, their numbers would slip into those.
             targets = {value: target for value, target in targets.items() if not target.doubt}
         for value, target in given.items():
-            if not (close and value in targets and targets[value].state == target.state):
+            guess = targets.get(value) if close else None
+            decided = guess and guess.overrules and not entry.get("needs_confirming")
+            if guess is None or guess.state != target.state or decided:
                 targets[value] = target
         by_hand = pair.bins is not None and targets.keys() >= present
         return replace(pair, targets=targets, bins=None if by_hand else pair.bins)

@@ -57,8 +57,15 @@ def next_steps(matching: Matching, saved: Path | None, *, accept_close: bool = F
     lines, edits = [], []
     if not matching.pairs:
         edits.append('give each node its "column"')
-    if close:
+    overruled = [pair.node.id for pair in close if pair.needs_confirming]
+    if len(overruled) < len(close):
         lines.append("If the close matches are all right, add --accept-close (in Python, accept_close=True).")
+    if overruled:
+        lines.append(
+            f"The numbers for {describe.some_of(overruled, 3)} would not be read as they are written, which "
+            "--accept-close does not cover. A code for a missing value can be given as --missing-marker."
+        )
+    if close:
         edits.append('correct each close entry and change its "grade" to "exact"')
     if unresolved:
         lines.append(
@@ -67,7 +74,7 @@ def next_steps(matching: Matching, saved: Path | None, *, accept_close: bool = F
     if len(numeric) < len(unresolved):
         edits.append('give each value its state under "values"')
     if numeric:
-        edits.append(f'give cut points, as "cuts": [...], to {describe.listed(numeric, 3)}')
+        edits.append(f'give cut points, as "cuts": [...], to {describe.some_of(numeric, 3)}')
     if not edits:
         return ""
     start = "" if saved else "run `bayescheck match MODEL DATA --save FILE`, then "
@@ -79,7 +86,7 @@ def next_steps(matching: Matching, saved: Path | None, *, accept_close: bool = F
 def _open_pairs(matching: Matching, accept_close: bool) -> tuple[list[Pair], list[Pair]]:
     """Those with a guess that is not accepted, and those with an unmatched value."""
     pairs = matching.ordered_pairs
-    close = [] if accept_close else [pair for pair in pairs if pair.grade is Grade.CLOSE]
+    close = [pair for pair in pairs if (pair.needs_confirming if accept_close else pair.grade is Grade.CLOSE)]
     return close, [pair for pair in pairs if pair.unmatched]
 
 
@@ -88,8 +95,8 @@ def _obstacles(matching: Matching, accept_close: bool) -> list[str]:
     if not matching.pairs:
         return [
             f"No column of {data.title} matches a node of {network.title}. Are these the right files?",
-            f"  Nodes: {describe.listed([describe.hidden_node(n.id, matching) for n in network.nodes])}",
-            f"  Columns: {describe.listed(list(data.by_name))}",
+            f"  Nodes: {describe.some_of([describe.hidden_node(n.id, matching) for n in network.nodes])}",
+            f"  Columns: {describe.some_of(list(data.by_name))}",
         ]
     close, unresolved = _open_pairs(matching, accept_close)
     lines = [f"Matching {data.title} to {network.title} needs a decision."]

@@ -22,7 +22,7 @@ SUREST = 0.97
 """The most that counts of a probability that holds only for some states of the parents."""
 FACTORS = (100, 1000, 0.01, 0.001, 1e6, 1e-6)
 
-SENTINEL = Target(MISSING, "far from the other numbers, so likely a code for a missing value")
+SENTINEL = Target(MISSING, "far from the other numbers, so likely a code for a missing value", overrules=True)
 _NINES = [-9, *(sign * n for sign in (1, -1) for n in (99.9, 999.9, *(10**k - 1 for k in range(2, 10))))]
 _COMPANIONS = [
     -1,
@@ -81,7 +81,7 @@ def _in_another_unit(bins: Bins, numbers: Floats) -> Bins:
     for factor in FACTORS:
         low, *cuts, high = (float(f"{edge / factor:.12g}") for edge in (bins.low, *bins.cuts, bins.high))
         doubt = f"{crowded}, so they are taken to be in another unit, where 1 means {show_number(factor)}"
-        converted = replace(bins, cuts=tuple(cuts), low=low, high=high, doubt=doubt)
+        converted = replace(bins, cuts=tuple(cuts), low=low, high=high, doubt=doubt, as_written=bins)
         states = converted.states_of(numbers)
         if states.min() >= 0 and np.bincount(states).max() <= 0.9 * len(states):
             return converted

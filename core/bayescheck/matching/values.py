@@ -84,7 +84,7 @@ def _into_intervals(pair: Pair, data: Dataset) -> Pair:
     assert node.intervals is not None
     bins = bins_from_intervals(node.intervals)
     reading = reading_of(pair.column, data, bins)
-    bins = _with_reading(bins, reading)
+    bins = reading.applied_to(bins)
     numbers, records = _measurements(pair, bins)
     pair, distinct = _without_sentinels(pair, bins), _distinct(numbers)
     states, named = bins.states_of(numbers), codes.state_numbers(node)
@@ -96,7 +96,7 @@ def _into_intervals(pair: Pair, data: Dataset) -> Pair:
             bins = replace(bins, doubt="the numbers go by the intervals, but may be the states' numbers")
     elif unlikely and len(distinct) == len(node.states) and (coded := codes.by_position(node, distinct)):
         doubt = "there is one integer for each state but some intervals get none, so they may be codes"
-        return _assign(pair, reading, coded, doubt)
+        return _assign(pair, reading, coded, doubt, overrules=True)
     elif _look_like_codes(node, numbers, bins):
         bins = replace(
             bins, doubt="these few small integers all fall into one interval, so they may be codes"
@@ -119,7 +119,7 @@ def _match_numbers(pair: Pair, data: Dataset, reading: Reading) -> Pair:
     if not (named.states[_numeric_positions(pair, reading)] == UNMATCHED).any():
         return named
     if bins := bins_from_labels(node.states, reading.decimal):
-        bins = _with_reading(bins, reading_of(column, data, bins))
+        bins = reading_of(column, data, bins).applied_to(bins)
         numbers, records = _measurements(pair, bins)
         pair = _without_sentinels(pair, bins)
         distinct = _distinct(numbers)
@@ -170,18 +170,16 @@ def _numeric_positions(pair: Pair, reading: Reading) -> list[int]:
     return positions
 
 
-def _assign(pair: Pair, reading: Reading, states: Mapping[float, int], doubt: str) -> Pair:
+def _assign(
+    pair: Pair, reading: Reading, states: Mapping[float, int], doubt: str, *, overrules: bool = False
+) -> Pair:
     """Send each value that equals one of these numbers, and has no target yet, to that number's state."""
     numbers = numbers_in(pair.column, reading.decimal)
     found = {
-        pair.column.values[i]: Target(states[float(numbers[i])], doubt or reading.doubt)
+        pair.column.values[i]: Target(states[float(numbers[i])], doubt or reading.doubt, overrules=overrules)
         for i in np.flatnonzero(np.isin(numbers, list(states))).tolist()
     }
     return replace(pair, targets={**found, **pair.targets})
-
-
-def _with_reading(bins: Bins, reading: Reading) -> Bins:
-    return replace(bins, decimal=reading.decimal, doubt="; ".join(filter(None, (bins.doubt, reading.doubt))))
 
 
 def _without_sentinels(pair: Pair, bins: Bins) -> Pair:

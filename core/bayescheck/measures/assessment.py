@@ -75,6 +75,10 @@ class ClassMeasures:
         return tuple(range(len(self.states)))
 
     @property
+    def left_one_out(self) -> bool:
+        return self.run is not None and self.run.settings.method is Method.LOO
+
+    @property
     def is_majority_baseline(self) -> bool:
         return self.run is not None and self.run.settings.baseline is Baseline.MAJORITY
 
@@ -106,9 +110,11 @@ class ClassMeasures:
 
     def auc_lost_to_leaving_out(self, state: int) -> float:
         """Left out, a positive record lowers its own probability and a negative one raises it, so ties lose."""
-        if self.run is None or self.run.settings.method is not Method.LOO or self.is_majority_baseline:
-            return 0.0
-        return self.thresholds(state).area_of_split_ties
+        return (
+            self.thresholds(state).area_of_split_ties
+            if self.left_one_out and not self.is_majority_baseline
+            else 0.0
+        )
 
     @cached_property
     def widening(self) -> float:

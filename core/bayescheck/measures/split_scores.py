@@ -21,6 +21,8 @@ class SplitScores:
 
     scored: Ints
     accuracy: Floats
+    majority_accuracy: Floats
+    """Of always answering the state that is commonest over all the records."""
     quadratic_loss: Floats
     informational_loss: Floats
     auc: Floats
@@ -50,6 +52,7 @@ def split_scores(result: ClassResult, run: Run) -> SplitScores:
     )
     predicted = most_probable(probabilities)
     usable = predicted != MISSING
+    commonest = np.bincount(result.actual[result.actual != MISSING], minlength=1).argmax()
     auc = np.array(
         [
             _auc_per_split(probabilities[usable, state], actual[usable] == state, split[usable], count)
@@ -61,6 +64,7 @@ def split_scores(result: ClassResult, run: Run) -> SplitScores:
     return SplitScores(
         scored=np.bincount(split, minlength=count),
         accuracy=_mean_per_split((predicted == actual).astype(np.float64), split, count),
+        majority_accuracy=_mean_per_split((actual == commonest).astype(np.float64), split, count),
         quadratic_loss=_mean_per_split(quadratic_losses(probabilities, actual), split, count),
         informational_loss=_mean_per_split(informational_losses(probabilities, actual), split, count),
         auc=auc,

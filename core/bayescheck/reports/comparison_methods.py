@@ -20,7 +20,7 @@ def methods_blocks(comparison: Comparison, level: float) -> list[str | Listing]:
     for model in comparison.models:
         treated.setdefault(methods.treatment(model.result), []).append(_phrase(model))
     openings = [methods.opening(phrases, treatment) for treatment, phrases in treated.items()]
-    groups = _grouped(of_each(comparison, lambda result: methods.method_sentences(result, level)))
+    groups = _grouped(of_each(comparison, lambda result: methods.method_sentences(result, None)))
     shared = groups.pop(tuple(model.name for model in comparison.models), [])
     return [
         " ".join([*openings, *shared]),

@@ -79,6 +79,7 @@ def _pair_table(
     reasons = dict.fromkeys(each.why_untested for each in shown.values() if each.why_untested)
     notes = [
         note,
+        _fewer_splits((_label(compared, m).text, pair, m) for m in shown if tests is pair.across_splits),
         BORDERLINE * any(each.borderline(level) for each in shown.values()),
         HOLM * (len(compared.pairs) > 1),
         f"Not tested: {'; '.join(reasons)}." * bool(reasons),
@@ -141,23 +142,43 @@ def overview_tables(classes: Sequence[ClassComparison], level: float) -> Iterato
         rows = [
             [
                 Cell(compared.node),
-                number(pair.first.measures.confusion.majority_accuracy(level).value),
+                number(_majority_accuracy(pair)),
                 *_overview_cells(compared, pair, ACCURACY, level),
             ]
             for compared, pair in both
         ]
-        note = f"{_overview_note(pairs, ACCURACY, level)} The baseline is the commonest state's share of the records."
+        note = f"{_overview_note(pairs, ACCURACY, level)} The baseline always answers the commonest state."
         if hollow := [
             c.node for c, pair in both if (won := better(pair, level)) and won.measures.fails_baseline
         ]:
-            note += f" For {joined(hollow)}, the better model does not beat it over all the records."
+            note += f" For {joined(hollow)}, even the better model is no more accurate than that."
         yield Table(f"Accuracy {subject}", ("Class node", BASELINE, *columns), rows, note, header_tips=TIPS)
-        rows = [
-            [Cell(f"{compared.node}: {compared.states[i]}"), *_overview_cells(compared, pair, auc(i), level)]
-            for compared, pair in both
-            for i in compared.shown_states
-        ]
-        yield Table(f"AUC {subject}", (NODE_AND_STATE, *columns), rows, _overview_note(pairs, auc(0), level))
+        areas = {f"{c.node}: {c.states[i]}": (c, pair, auc(i)) for c, pair in both for i in c.shown_states}
+        rows = [[Cell(name), *_overview_cells(*each, level)] for name, each in areas.items()]
+        fewer = _fewer_splits((name, pair, measure) for name, (_, pair, measure) in areas.items())
+        pooled = "The AUC of all splits pooled is often lower." * bool(pairs[0].across_splits)
+        note = " ".join(filter(None, (_overview_note(pairs, auc(0), level), fewer, pooled)))
+        yield Table(f"AUC {subject}", (NODE_AND_STATE, *columns), rows, note)
+
+
+def _majority_accuracy(pair: Pair) -> float:
+    """Averaged as the accuracies beside it are, or an equal one would seem to differ."""
+    splits = pair.first.measures.splits or pair.second.measures.splits
+    if splits and pair.across_splits and pair.deciding:
+        return Sample.of(splits.majority_accuracy).mean
+    return pair.first.measures.confusion.majority_accuracy(DEFAULT_LEVEL).value
+
+
+def _fewer_splits(rows: Iterable[tuple[str, Pair, Measure]]) -> str:
+    fewer = [
+        f"{used} for {name}"
+        for name, pair, measure in rows
+        if pair.across_splits and 0 < (used := pair.across_splits[measure].pairs) < pair.splits
+    ]
+    return (
+        f"Splits with no value, as where a state is absent, are left out. That leaves {joined(fewer)}."
+        * bool(fewer)
+    )
 
 
 def _overview_cells(compared: ClassComparison, pair: Pair, measure: Measure, level: float) -> list[Cell]:

@@ -12,7 +12,7 @@ from bayescheck.measures.thresholds import NEEDS_BOTH
 from bayescheck.phrases import counted
 from bayescheck.reports.content import FEW_RECORDS, Chart, Marker, Series, Style, figure, percent
 from bayescheck.reports.options import ReportOptions
-from bayescheck.reports.remarks import lowered_area
+from bayescheck.reports.remarks import lowered_area, raised_misfit
 
 UNIT = (0.0, 1.0)
 FALSE_RATE = "False positive rate (1 - specificity)"
@@ -119,7 +119,12 @@ def calibration_chart(
     grouping = (
         "these bins" if options.equal_count else f"{counted(options.bins, 'equal-count group')} instead"
     )
-    note = f"{chart.note} HL uses {grouping}." if chart.series else chart.note
+    raised = raised_misfit(measures, state, options.bins)
+    note = (
+        f"{chart.note} HL uses {grouping}{f', and {raised}' if raised else ''}."
+        if chart.series
+        else chart.note
+    )
     return replace(chart, title=f"{chart.title} ({figures})", note=note)
 
 

@@ -52,7 +52,7 @@ def threshold_tables(measures: ClassMeasures, state: int, options: ReportOptions
     other = measures.states[1 - state] if len(measures.states) == 2 else "any other"
     header, rows = _matrix(Confusion(counts), (measures.states[state], other), Shown.COUNTS)
     where = f"for {subject(measures, state)} at p ≥ {threshold:.15g}"
-    measures_header = ("Measure", *estimate_header(level)[:-1])
+    measures_header = (subject(measures, state), *estimate_header(level)[:-1])
     return (
         Table(f"Confusion matrix {where}", (DECIDED_CORNER, *header), rows, note),
         Table(f"Measures {where}", measures_header, two_by_two_rows(at, level)),

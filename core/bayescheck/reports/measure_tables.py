@@ -12,7 +12,7 @@ from bayescheck.phrases import counted, listed
 from bayescheck.reports.content import NOT_IN_FILE, Cell, Row, Table, figure, number, percent
 from bayescheck.reports.glossary import term
 from bayescheck.reports.options import ReportOptions
-from bayescheck.reports.remarks import lowered_area
+from bayescheck.reports.remarks import lowered_area, raised_misfit
 from bayescheck.validation.result import Result
 
 FIRST_PREDICTIONS = (
@@ -104,8 +104,14 @@ def state_table(measures: ClassMeasures, options: ReportOptions, state: int) -> 
     note = ""
     if measures.confusion.unpredicted:
         note = "A record with no prediction lowers sensitivity or specificity, and is under no curve."
-    title = f"Measures for {measures.node}={measures.states[state]}, against all other states"
-    return Table(title, ("Measure", *estimate_header(options.level)), rows, note)
+    subject = f"{measures.node}={measures.states[state]}"
+    # A pasted table has no title, so its corner says which state is the positive one.
+    return Table(
+        f"Measures for {subject}, against all other states",
+        (subject, *estimate_header(options.level)),
+        rows,
+        note,
+    )
 
 
 def state_estimates(
@@ -113,13 +119,17 @@ def state_estimates(
 ) -> Iterator[tuple[Cell, Estimate]]:
     table = measures.thresholds(state)
     yield from _two_by_two_estimates(measures.confusion.one_against_rest(state), options.level)
-    auc = measures.auc(state, options.level)
-    yield term("AUC"), replace(auc, basis="; ".join(filter(None, (auc.basis, lowered_area(measures, state)))))
+    yield term("AUC"), _remarked(measures.auc(state, options.level), lowered_area(measures, state))
     yield term("Average precision"), measures.ranking(state).average_precision
     yield term("Brier score"), calibration.brier_score(table, options.level)
-    yield term("Hosmer–Lemeshow"), calibration.hosmer_lemeshow(table, options.bins)
+    misfit = calibration.hosmer_lemeshow(table, options.bins)
+    yield term("Hosmer–Lemeshow"), _remarked(misfit, raised_misfit(measures, state, options.bins))
     groups = calibration.binned(table, options.bins, options.equal_count)
     yield term("Expected calibration error"), groups.calibration_error()
+
+
+def _remarked(estimate: Estimate, remark: str) -> Estimate:
+    return replace(estimate, basis="; ".join(filter(None, (estimate.basis, remark))))
 
 
 def _two_by_two_estimates(counts: OneAgainstRest, level: float) -> Iterator[tuple[Cell, Estimate]]:

@@ -99,18 +99,19 @@ def opening(models: list[str], treated: str) -> str:
     return f"{subject[0].upper()}{subject[1:]} {'were each' if models[1:] else 'was'} {treated}."
 
 
-def method_sentences(result: Result, level: float) -> list[str]:
-    """All that follows the opening."""
+def method_sentences(result: Result, level: float | None) -> list[str]:
+    """All that follows the opening. Without a level, nothing on the intervals of single measures."""
     if result.run is None:
         sentences = [f"The network, validation method, seed and learning settings are {NOT_IN_FILE}."]
     else:
         sentences = _protocol(result, result.run)
     sentences += cautions(result)
-    sentences.append(
-        f"Intervals are {percent(level)} confidence intervals: Wilson's for proportions, "
-        "DeLong's for the area under the ROC curve (AUC), the log method for likelihood ratios, "
-        "the large-sample interval for kappa and Student's t for means."
-    )
+    if level is not None:
+        sentences.append(
+            f"Intervals are {percent(level)} confidence intervals: Wilson's for proportions, "
+            "DeLong's for the area under the ROC curve (AUC), the log method for likelihood ratios, "
+            "the large-sample interval for kappa and Student's t for means."
+        )
     version = result.run.version if result.run else __version__
     later = "" if version == __version__ else f", and measured with version {__version__}"
     return [*sentences, f"The analysis was made with BayesCheck {version}{later}."]

@@ -21,6 +21,8 @@ class ReportOptions:
     """Per class node and state index."""
     tuned: frozenset[tuple[str, int]] = frozenset()
     """Which of those thresholds are known to have been picked from these very records."""
+    looked_at: tuple[str, int] | None = None
+    """A class node and state that the report must have, since the window shows it."""
 
     def __post_init__(self) -> None:
         check_level(self.level)

@@ -15,6 +15,7 @@ NODE_AND_STATE = "Class node: state"
 BASELINE = "Majority baseline"
 TIPS = EXPLANATIONS | {
     "n": "The records that have a value of this class node.",
+    "Cases": "The records that have this state.",
     BASELINE: EXPLANATIONS["Majority-class baseline"],
 }
 
@@ -25,7 +26,7 @@ def class_overview(result: Result, level: float) -> list[Table]:
 
 
 def _each_class(result: Result, level: float) -> Table:
-    header = (NODE_AND_STATE, "n", "Accuracy", BASELINE, "Sensitivity", "Specificity", "AUC")
+    header = (NODE_AND_STATE, "n", "Cases", "Accuracy", BASELINE, "Sensitivity", "Specificity", "AUC")
     rows = [_row(each, state, level) for each in assess(result).values() for state in each.shown_states]
     note = (
         f"In brackets, {percent(level)} confidence intervals. n, accuracy and the baseline, which always answers "
@@ -41,6 +42,7 @@ def _row(measures: ClassMeasures, state: int, level: float) -> Row:
     return [
         Cell(f"{measures.node}: {measures.states[state]}"),
         count(confusion.scored),
+        count(counts.positives),
         _with_interval(confusion.accuracy(level)),
         number(confusion.majority_accuracy(level).value, places=3),
         *map(_with_interval, own),

@@ -1,6 +1,7 @@
 """All that a reader must know besides the figures."""
 
 from bayescheck.measures.assessment import ClassMeasures, assess
+from bayescheck.measures.calibration import hosmer_lemeshow
 from bayescheck.phrases import counted, joined
 from bayescheck.validation.result import Result
 
@@ -49,6 +50,16 @@ def _no_better_than_majority(result: Result) -> list[str]:
 def lowered_area(measures: ClassMeasures, state: int) -> str:
     loss = measures.auc_lost_to_leaving_out(state)
     return f"leave one out lowers it by about {loss:.2f}" if loss >= NOTABLE_AUC_LOSS else ""
+
+
+def raised_misfit(measures: ClassMeasures, state: int, bins: int) -> str:
+    """The ties that leave one out splits put the positives in one group and the negatives in the next."""
+    if not measures.left_one_out:
+        return ""
+    table = measures.thresholds(state)
+    shown, tied = (hosmer_lemeshow(each, bins).value for each in (table, table.with_split_ties_joined()))
+    notable = shown - tied > max(bins, shown) / 3
+    return "leave one out inflates it here, so take it from K-fold" if notable else ""
 
 
 def _lowered_areas(result: Result) -> list[str]:

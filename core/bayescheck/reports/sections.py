@@ -64,7 +64,11 @@ def terminal_blocks(result: Result, options: ReportOptions) -> Iterator[Block]:
 
 
 def _states(measures: ClassMeasures, options: ReportOptions) -> list[int]:
-    chosen = (state for node, state in options.thresholds if node == measures.node)
+    chosen = (
+        state
+        for node, state in filter(None, (*options.thresholds, options.looked_at))
+        if node == measures.node
+    )
     return sorted({*measures.shown_states, *chosen})
 
 

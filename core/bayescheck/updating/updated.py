@@ -85,10 +85,10 @@ class Updated:
     def network(self) -> Network:
         """With the tables as they now stand."""
         nodes = self.original.nodes
-        network = self.original.with_tables(
-            {nodes[v].id: self.model.table(self.theta, v) for v in self._reached}
-        )
-        return replace(network, learned_from=network.learned_from | self.fingerprints)
+        tables = {nodes[v].id: self.model.table(self.theta, v) for v in self._reached}
+        network = self.original.with_tables(tables)
+        origin = network.learned_from.after_learning(self.fingerprints, tables, network.index, afresh=False)
+        return replace(network, learned_from=origin)
 
     @cached_property
     def changes(self) -> dict[str, float]:

@@ -7,7 +7,11 @@ from bayescheck.validation.settings import Method, ValidationSettings
 
 
 def is_optimistic(records: Records, settings: ValidationSettings) -> bool:
-    return _keeps_tables(settings) and records.already_learned
+    if not _keeps_tables(settings):
+        return False
+    if settings.method is Method.TEST or settings.learning.builds_on_tables:
+        return records.already_learned
+    return records.went_into([records.network.find(name).id for name in settings.learning.fixed])
 
 
 def _keeps_tables(settings: ValidationSettings) -> bool:
@@ -18,11 +22,11 @@ def tables_caution(records: Records, settings: ValidationSettings) -> str | None
     """What part the network's own tables play, where that is easy to mistake."""
     tables = f"The tables of {records.network.title}"
     if is_optimistic(records, settings):
-        return f"{tables} were learned from these same records, so figures that rest on them are optimistic."
-    if records.already_learned and not settings.baseline:
+        return f"{tables} were learned from all or some of these records, so figures that rest on them are optimistic."
+    if records.already_learned and not (settings.baseline or _keeps_tables(settings)):
         return (
-            f"{tables} play no part: each fit learns them anew, so the figures are those of the structure. To "
-            "judge an update, validate the original network with its own tables as the prior."
+            f"{tables} play no part: each fit learns them anew, so the figures are those of the structure. "
+            "An update is judged by validating the original network with “Prior samples from the network”."
         )
     if _keeps_tables(settings) and settings.method is not Method.TEST:
         return (

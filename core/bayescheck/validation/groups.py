@@ -21,14 +21,14 @@ def groups_of(data: Dataset, name: str) -> tuple[Column, Ints]:
         record = int(blank.argmax())
         cell = f" (“{column.cell(record)}” reads as missing)" if column.cell(record) else ""
         raise InputError(
-            f"In {data.title}, {data.place(record)} has no value in the fold column {column.name}{cell}. "
-            "Give every record a fold."
+            f"In {data.title}, {data.place(record)} has no value in the column {column.name}{cell}. "
+            "Every record needs one, since that column decides the folds."
         )
     alike = np.unique(labels, return_inverse=True)[1][column.codes]
     _, first, group = np.unique(alike, return_index=True, return_inverse=True)
     if len(first) < 2:
         raise InputError(
-            f"The fold column {column.name} has only one value. Choose a column with at least two."
+            f"The column {column.name} has only one value, so it gives no folds. Choose a column with at least two."
         )
     return column, np.argsort(np.argsort(first))[group]
 

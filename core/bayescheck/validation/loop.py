@@ -248,7 +248,7 @@ def _result(
         free_parameters=None if settings.baseline else free_parameters(network),
         notes=(*filter(None, [tables_caution(records, settings)]), *notes),
         version=__version__,
-        input_notes=(*records.data.notes, *records.notes),
+        input_notes=(*records.notes, *records.data.notes),
         optimistic=is_optimistic(records, settings),
     )
     return Result(

@@ -84,37 +84,38 @@ def write_companion(companion: Companion, output: Path, path: Path, progress: Pr
 
 
 def read_companion(output: Path, notes: list[str], progress: Progress) -> Companion | None:
-    """None if it is absent, damaged, of a later version, or was written with another file.
-
-    Also if it is too large, which is added to `notes`.
-    """
+    """None if it is absent or cannot be used. Why it cannot is added to `notes`."""
     path = companion_path(output)
     try:
         _check_limit(path.stat().st_size, MAX_COMPANION_BYTES, "bytes")
         document = json.loads(path.read_text("utf-8-sig"))
-        if (
-            (document["format"], document["version"]) != (FORMAT, VERSION)
-            or document["output_sha256"] != _file_hash(output, progress)
-            or document["content_sha256"] != _content_hash(document["content"], progress)
-        ):
-            return None
+        if (document["format"], document["version"]) != (FORMAT, VERSION):
+            raise _Unusable("this version of BayesCheck did not write it")
+        if document["output_sha256"] != _file_hash(output, progress):
+            raise _Unusable(f"{output.name} has been changed or saved again since")
+        if document["content_sha256"] != _content_hash(document["content"], progress):
+            raise _Unusable("it has been changed")
         _check_limit(unpacked_bytes(document["content"]), MAX_COMPANION_ARRAY_BYTES, "bytes when unpacked")
         return unpack(Companion, document["content"], lambda: progress(None, f"Reading {path.name}"))
-    except (_TooLarge, MemoryError) as error:
-        cause = error if isinstance(error, _TooLarge) else "there is not enough memory"
-        notes.append(f"The settings and folds in {path.name} were not read: {cause}.")
+    except FileNotFoundError:
         return None
+    except _Unusable as error:
+        cause = str(error)
+    except MemoryError:
+        cause = "there is not enough memory"
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        return None
+        cause = "it is damaged or cannot be opened"
+    notes.append(f"The settings and folds in {path.name} were not read: {cause}.")
+    return None
 
 
-class _TooLarge(Exception):
+class _Unusable(Exception):
     pass
 
 
 def _check_limit(count: int, limit: int, things: str) -> None:
     if count > limit:
-        raise _TooLarge(f"it has {count:,} {things}, and the limit is {limit:,}")
+        raise _Unusable(f"it has {count:,} {things}, and the limit is {limit:,}")
 
 
 def _file_hash(path: Path, progress: Progress) -> str:

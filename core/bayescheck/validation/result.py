@@ -92,7 +92,7 @@ class Run:
     """Whether it rests on tables that were learned from its own records."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """The records that were tested, in the data's order, each with the first prediction made for it."""
 
@@ -107,6 +107,13 @@ class Result:
 
     def __len__(self) -> int:
         return len(self.data)
+
+    def __repr__(self) -> str:
+        scores = (
+            f"{node} {(each.predicted == each.actual)[each.actual >= 0].sum()}/{(each.actual >= 0).sum()}"
+            for node, each in self.classes.items()
+        )
+        return f"<Result for {len(self):,} records; correct: {', '.join(scores)}>"
 
     def find(self, typed: str) -> ClassResult:
         """By any name under which the class node could be chosen."""

@@ -106,7 +106,7 @@ def test_an_updated_network_keeps_its_matching_and_knows_its_data(main_window, u
     user.will(ValidationDialog, insist_on_test_only)
     press(main_window, "Validate…")
     user.check()
-    assert "learned from these same records" in text_of(result_windows(main_window)[-1], "Methods")
+    assert "learned from all or some of these records" in text_of(result_windows(main_window)[-1], "Methods")
 
     def test_both(dialog):
         press(dialog, "Test only")

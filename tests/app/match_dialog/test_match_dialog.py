@@ -287,3 +287,15 @@ def test_the_last_matching_comes_back_and_is_rechecked(user, tmp_path):
         ask_matching(None, model, data({**CELLS, "Alarm": "Ring Siren Bell"}, path=tmp_path / "d.csv"))
         is None
     )
+
+
+@pytest.mark.parametrize(("choice", "state"), [("Confirm", "(missing)"), ("Take as Written", "old")])
+def test_ok_does_not_accept_a_guess_that_overrules_a_number(show, choice, state):
+    ages = node("Age", "young old", intervals=(0.0, 50.0, float("inf")))
+    dialog = show(network(ages, "Drink"), {"Age": "20 35 60 999", "Drinks": "yes no no yes"})
+    assert not button(dialog, "OK").isEnabled()
+    assert "would not be read as they are written, in Age" in visible_text(dialog)
+    press(dialog, choice)
+    assert button(dialog, "OK").isEnabled()
+    records = {row.cells[0]: row.cells[-1] for row in dialog.values.middle.rows}
+    assert records == {"young": "2", "old": "1", state: "2" if state == "old" else "1"}

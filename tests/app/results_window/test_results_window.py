@@ -302,6 +302,13 @@ def test_the_report_has_figures_and_what_was_chosen_in_the_window(tmp_path, show
     assert "Saved r.docx" in visible_text(window)
 
 
+def test_the_report_has_the_state_on_the_screen_though_the_other_is_rarer(tmp_path, show, user):
+    window = show(result_of(class_result([0, 0, 0, 1], [0.9, 0.2, 0.6, 0.3])))
+    user.will_choose_file(tmp_path / "r.html")
+    press(window, "Export Report…")
+    assert all(f"Measures for Risk={state}" in (tmp_path / "r.html").read_text() for state in "ab")
+
+
 def test_a_cancelled_report_leaves_no_file(tmp_path, show, user):
     window = show(result_of(random_class(count=20)))
     user.will_choose_file(tmp_path / "r.docx")
@@ -334,8 +341,8 @@ def test_several_class_nodes_get_a_tab_after_genies(show):
     )
     assert window.tabs.isTabVisible(4)
     rows = rows_shown(window.open_tab(window.tabs.tabText(4)))
-    assert rows["Risk: a"][:3] == ["3", "0.667 (0.208–0.939)", "0.667"]
-    assert rows["B: b"][3].startswith("0.000")
+    assert rows["Risk: a"][:4] == ["3", "1", "0.667 (0.208–0.939)", "0.667"]
+    assert rows["B: b"][4].startswith("0.000")
     assert "All class nodes right" in rows
 
 

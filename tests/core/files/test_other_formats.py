@@ -228,6 +228,7 @@ def test_hugin_tables_are_weights(tmp_path):
     ("attributes", "data", "message"),
     [
         ('states = ("a" "b");', "0 0", "add up to 0"),
+        ('states = ("a" "b");', "0.1 0.09", "add up to 0.19"),
         ('states = ("a" "b");', "-1 3", "non-negative"),
         ('states = ("" "");', "1 1", "without a label"),
         ('label = "x";', "1 1", "no states"),

@@ -60,11 +60,54 @@ def test_hidden_rows_are_read_and_named_for_their_own_sheet(tmp_path):
     assert "hidden" not in " ".join(read_data(tmp_path / "d.xlsx", ImportOptions(sheet="Plain")).notes)
 
 
-def test_merged_cells_of_an_ods_file_are_not_lost(tmp_path):
+def test_merged_cells_of_an_ods_file_are_not_lost_and_stop_only_their_own_sheet(tmp_path):
+    def sheet(name, span):
+        cell = '<table:table-cell office:value-type="string" {}><text:p>{}</text:p></table:table-cell>'
+        rows = (
+            f"<table:table-row>{cell.format(span, a)}{cell.format('', b)}</table:table-row>"
+            for a, b in ("AB", "xy")
+        )
+        return f'<table:table table:name="{name}">{"".join(rows)}</table:table>'
+
     with zipfile.ZipFile(tmp_path / "d.ods", "w") as archive:
-        archive.writestr("content.xml", '<table:table-cell table:number-rows-spanned="12"/>')
-    with pytest.raises(InputError, match=r"d.ods has merged cells.*\.xlsx"):
-        read_data(tmp_path / "d.ods")
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml", sheet("Data", "") + sheet("A &amp; B", 'table:number-rows-spanned="2"')
+        )
+    assert cells(read_data(tmp_path / "d.ods")) == [["A", "B"], ["x", "y"]]
+    with pytest.raises(InputError, match=r"has merged cells.*\.xlsx"):
+        read_data(tmp_path / "d.ods", ImportOptions(sheet="A & B"))
+
+
+def test_a_short_cover_sheet_with_two_columns_is_passed_over(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "d.xlsx") as book:
+        for name, rows in (("Read me", [["By", "us"], ["Year", "2024"]]), ("Survey", TABLE)):
+            sheet = book.add_worksheet(name)
+            for line, row in enumerate(rows):
+                sheet.write_row(line, 0, row)
+    assert cells(read_data(tmp_path / "d.xlsx")) == TABLE
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "records"),
+    [
+        (
+            "ID,Weight,Height,,Sex\n,kg,cm,kg/m2,\n1,60,161,23,M\n2,70,171,24,F\n3,80,181,25,M\n",
+            "Weight Height",
+            3,
+        ),
+        (
+            "Smoker,Cancer,Stage,\n,unknown,unstaged,lost\n" + "yes,no,I,\nno,yes,II,moved\n" * 2,
+            "Cancer Stage",
+            5,
+        ),
+    ],
+)
+def test_a_second_row_beside_an_unnamed_column_does_not_replace_names(tmp_path, text, names, records):
+    (tmp_path / "d.csv").write_text(text)
+    data = read_data(tmp_path / "d.csv")
+    assert (cells(data)[0][1:3], len(data)) == (names.split(), records)
 
 
 def write_formulas(path, results):

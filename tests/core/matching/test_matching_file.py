@@ -286,7 +286,7 @@ def test_the_notes_tell_what_was_chosen_from_what_was_guessed():
 def test_fractions_meet_percentages_that_are_read_from_the_states_names():
     model = network(node("Shade", "x0_30 x30_70 x70_100"))
     cases = data({"Shade": " ".join(f"0.{n}" for n in range(10, 100, 3))})
-    assert set(encode(model, cases, prematch(model, cases)).codes[0]) == {0, 1, 2}
+    assert set(prematch(model, cases).pairs["Shade"].states) == {0, 1, 2}
 
 
 def test_match_from_python(path):

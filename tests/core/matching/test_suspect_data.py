@@ -15,7 +15,7 @@ from bayescheck.matching.document import to_document
 from bayescheck.matching.encode import encode
 from bayescheck.matching.model import Bins
 from bayescheck.matching.prematch import prematch
-from bayescheck.matching.settle import settle
+from bayescheck.matching.settle import propose, settle
 from tests.matching_cases import data, network, node
 
 INCOME = node("N", "low mid high", intervals=(-math.inf, 20000.0, 50000.0, math.inf))
@@ -51,15 +51,53 @@ def accepted(model, cases, cause, given=None):
     return found
 
 
+def confirmed(model, cases, cause, given=None):
+    """Like `accepted`, for a guess that overrules numbers: accepting all close matches is not enough."""
+    proposed = propose(model, cases, given)
+    for matching in (given, to_document(proposed), to_document(edits.accept_close(proposed))):
+        with pytest.raises(InputError, match=f"(?s){cause}.*not be read as they are written"):
+            settle(model, cases, matching, accept_close=True)
+    checked = edits.confirm(proposed, proposed.pairs)
+    edited = to_document(proposed)
+    edited["nodes"]["N"]["grade"] = "exact"
+    found = states(model, cases, checked)
+    assert states(model, cases, to_document(checked)) == states(model, cases, edited) == found
+    return found
+
+
+@pytest.mark.parametrize(
+    ("each", "cells", "expected"),
+    [
+        (LEVEL, [1, 2, 3] * 9, [0, 1, 1] * 9),
+        (COVER, [0.05, 0.2, 0.45, 0.5, 1] * 5, [0] * 25),
+        (AGE, [*AGES, 999], [*AGE_STATES, 2]),
+        (replace(LEVEL, intervals=(0.0, 5.0, 2000.0, 9000.0)), ["1.824", "4.125", "2.500"], [0, 0, 0]),
+    ],
+)
+def test_numbers_can_be_taken_as_written(each, cells, expected):
+    model, cases = case(each, cells)
+    confirmed(model, cases, "guesses")
+    literal = edits.take_as_written(prematch(model, cases), "N")
+    assert states(model, cases, literal) == states(model, cases, to_document(literal)) == expected
+
+
+def test_a_code_that_was_decided_stays_so_in_a_pair_that_is_close_for_its_name():
+    model, cases = network(replace(AGE, id="Patient_age")), data({"Patient_ages": [*map(str, AGES), "999"]})
+    decided = edits.match_to_state(prematch(model, cases), "Patient_age", ["999"], -1)
+    assert to_document(decided)["nodes"]["Patient_age"]["grade"] == "close"
+    assert states(model, cases, to_document(decided), accept_close=True)[-1] == -1
+
+
 @pytest.mark.parametrize(
     ("grouping", "separator", "other"),
     [(".", ";", None), (".", ";", "1.2"), (".", "\t", None), (",", ",", "1,2"), (",", "\t", "1,2")],
 )
 def test_thousands_are_not_taken_for_decimals(grouping, separator, other):
     cells = [f"{income:,}".replace(",", grouping) for income in INCOMES]
-    assert accepted(*case(INCOME, cells, other, separator=separator), "may mean") == INCOME_STATES
+    settled = confirmed if (separator, other) == (";", "1.2") else accepted
+    assert settled(*case(INCOME, cells, other, separator=separator), "may mean") == INCOME_STATES
     typed = {"nodes": {"N": {"cuts": [20000, 50000]}}}
-    assert accepted(*case(PLAIN, cells, other, separator=separator), "may mean", typed) == INCOME_STATES
+    assert settled(*case(PLAIN, cells, other, separator=separator), "may mean", typed) == INCOME_STATES
 
 
 def test_labels_in_another_column_do_not_turn_decimals_into_thousands():
@@ -82,8 +120,8 @@ def test_the_cut_points_editor_offers_both_readings_of_a_point_between_semicolon
 
 
 def test_another_unit_is_converted():
-    assert accepted(*case(INCOME, [income / 1000 for income in INCOMES]), "means 1000") == INCOME_STATES
-    assert accepted(*case(COVER, [0.05, 0.2, 0.45, 0.5, 1] * 5), "means 100") == [0, 1, 1, 2, 2] * 5
+    assert confirmed(*case(INCOME, [income / 1000 for income in INCOMES]), "means 1000") == INCOME_STATES
+    assert confirmed(*case(COVER, [0.05, 0.2, 0.45, 0.5, 1] * 5), "means 100") == [0, 1, 1, 2, 2] * 5
 
 
 def test_one_crowded_interval_stays_as_it_is_where_no_unit_explains_it():
@@ -98,14 +136,14 @@ def test_small_samples_and_rare_states_may_fill_one_interval():
 
 @pytest.mark.parametrize("codes", [[999], [9999], [998, 999], [999.9]])
 def test_a_large_code_for_a_missing_value(codes):
-    assert accepted(*case(AGE, AGES + codes), "missing value") == AGE_STATES + [-1] * len(codes)
+    assert confirmed(*case(AGE, AGES + codes), "missing value") == AGE_STATES + [-1] * len(codes)
 
 
 @pytest.mark.parametrize("code", [-1, -9, -99, -999, "-99.0", 9999999])
 def test_codes_for_a_missing_income(code):
-    assert accepted(*case(INCOME, [*INCOMES, code]), "missing value") == [*INCOME_STATES, -1]
+    assert confirmed(*case(INCOME, [*INCOMES, code]), "missing value") == [*INCOME_STATES, -1]
     typed = {"nodes": {"N": {"cuts": [20000, 50000]}}}
-    assert accepted(*case(PLAIN, [*INCOMES, code]), "missing value", typed) == [*INCOME_STATES, -1]
+    assert confirmed(*case(PLAIN, [*INCOMES, code]), "missing value", typed) == [*INCOME_STATES, -1]
 
 
 def test_nines_among_their_neighbours_are_measurements():
@@ -118,7 +156,7 @@ def test_a_code_can_be_kept_or_declared_missing():
     model, cases = case(AGE, [*AGES, 999])
     assert states(model, cases, {"nodes": {"N": {"values": {"999": None}}}})[-1] == -1
     assert states(model, cases, {"nodes": {"N": {"values": {"999": "old"}}}})[-1] == 2
-    assert listing.variables(prematch(model, cases)).middle[0].cells[-1] == "Check the values"
+    assert listing.variables(prematch(model, cases)).middle[0].cells[-1] == "Needs confirming"
     kept = edits.unmatch_values(prematch(model, cases), "N", ["999"])
     for given in (kept, to_document(kept), edits.set_bins(kept, "N", Bins((30.0, 60.0)))):
         assert states(model, cases, given)[-1] == 2
@@ -126,12 +164,12 @@ def test_a_code_can_be_kept_or_declared_missing():
 
 def test_keeping_one_code_does_not_let_another_in():
     given = {"nodes": {"N": {"values": {"999": "old"}}}}
-    assert accepted(*case(AGE, [*AGES, 999, 9999]), "9999", given)[-2:] == [2, -1]
+    assert confirmed(*case(AGE, [*AGES, 999, 9999]), "9999", given)[-2:] == [2, -1]
 
 
 def test_codes_for_states_are_read_by_position():
-    assert accepted(*case(AGE, [1, 2, 3] * 9 + [99]), "may be codes") == [0, 1, 2] * 9 + [-1]
-    assert accepted(*case(LEVEL, [1, 2, 3] * 9), "may be codes") == [0, 1, 2] * 9
+    assert confirmed(*case(AGE, [1, 2, 3] * 9 + [99]), "may be codes") == [0, 1, 2] * 9 + [-1]
+    assert confirmed(*case(LEVEL, [1, 2, 3] * 9), "may be codes") == [0, 1, 2] * 9
     assert states(*case(LEVEL, [1, 2, 3] * 9), {"nodes": {"N": {"cuts": [2, 5]}}}) == [0, 1, 1] * 9
     assert states(*case(LEVEL, [1, 2, 3])) == [0, 1, 1]
 
@@ -157,6 +195,17 @@ def test_a_state_that_pandas_read_as_missing(tmp_path):
     with pytest.raises(InputError, match="keep_default_na"):
         bayescheck.loglik(model, pd.read_csv(path))
     assert "close" not in str(bayescheck.match(model, pd.read_csv(path, keep_default_na=False)))
+
+
+def test_generated_records_may_lack_a_rare_state_called_none():
+    model = network(replace(node("Pain", "None Mild"), definition=np.array([0.001, 0.999])))
+    assert "close" not in str(bayescheck.match(model, bayescheck.generate(model, 30, missing=0.3, seed=1)))
+
+
+def test_cut_points_that_leave_a_state_empty_are_pointed_out():
+    preview = CutPreview(prematch(*case(PLAIN, [0.1, 0.45, 0.7, 35])), "N")
+    assert "No record falls into high" in preview.warning(Bins((30.0, 60.0)))
+    assert not preview.warning(Bins((0.3, 0.6)))
 
 
 def test_a_file_lacks_such_a_state_only_where_that_is_unlikely():

@@ -6,9 +6,12 @@ from sklearn.metrics import roc_auc_score
 
 import bayescheck
 from bayescheck.measures.assessment import assess
+from bayescheck.measures.grouping import widening
 from bayescheck.network import Network, Node
+from bayescheck.reports.curves import calibration_chart
 from bayescheck.reports.fold_tables import fold_tables
 from bayescheck.reports.methods import methods_paragraph
+from bayescheck.reports.options import ReportOptions
 
 STATES = ("yes", "no")
 NETWORK = Network(
@@ -38,6 +41,21 @@ def test_leave_one_out_says_how_much_auc_its_broken_ties_cost():
     assert lost > 0.15
     assert f"lowers the AUC of Ill by about {lost:.2f}" in notes(result)
     assert "lowers the AUC" not in notes(bayescheck.validate(NETWORK, data, "Ill", "test"))
+
+
+def test_leave_one_out_says_that_its_broken_ties_inflate_hosmer_lemeshow():
+    def note(method):
+        result = bayescheck.validate(NETWORK, screened(1000, 0.7), "Ill", method, seed=1)
+        return calibration_chart(assess(result)["Ill"], 0, ReportOptions()).note
+
+    assert "leave one out inflates it" in note("loo")
+    assert "inflates" not in note("kfold")
+
+
+def test_groups_drawn_at_random_are_hardly_ever_called_alike():
+    result = bayescheck.validate(NETWORK, screened(300, 0.7), "Ill", "test").classes["Ill"]
+    groups = np.random.default_rng(0).integers(0, 5, (300, 300))
+    assert sum(widening(result, each) > 1 for each in groups) <= 8
 
 
 def test_repeated_records_of_a_patient_are_said_to_narrow_the_intervals():

@@ -61,13 +61,30 @@ def test_a_table_of_all_class_nodes_comes_first(result):
     each = result.classes["Common"]
     low, high = proportion_confint((each.predicted == each.actual).sum(), 300, method="wilson")
     assert (rare[0], common[0], common[1]) == ("Rare: present", "Common: absent", "300")
-    assert common[2] == f"{np.mean(each.predicted == each.actual):.3f} ({low:.3f}–{high:.3f})"
+    assert common[2] == str((each.actual == 0).sum())
+    assert common[3] == f"{np.mean(each.predicted == each.actual):.3f} ({low:.3f}–{high:.3f})"
     expected = (
         each.actual.mean(),
         *recall_score(each.actual, each.predicted, average=None),
         roc_auc_score(each.actual == 0, each.probabilities[:, 0]),
     )
-    assert [text[:5] for text in common[3:]] == [f"{value:.3f}" for value in expected]
+    assert [text[:5] for text in common[4:]] == [f"{value:.3f}" for value in expected]
+
+
+def test_a_model_that_always_answers_the_commonest_state_equals_the_baseline_beside_it(cases):
+    gappy = cases.assign(Rare=cases.Rare.mask(np.random.default_rng(2).random(300) < 0.6))
+    compared = bayescheck.compare_networks([NETWORK], gappy, CLASSES, baselines=["majority"], seed=1)
+    accuracies, areas = blocks(comparison_sections(compared.comparison, ReportOptions()), Table)[:2]
+    assert len({cell.text for cell in accuracies.rows[0][1:4]}) == 1
+    result = compared.results["Clinic"]
+    folds = pd.Series(result.run.tests.split, index=result.run.tests.record).sort_index()
+    with_both = int((gappy.Rare.groupby(folds).nunique() == 2).sum())
+    assert with_both < 10 and f"That leaves {with_both} for Rare: present" in areas.note
+
+
+def test_a_printed_result_is_one_line(result):
+    correct = bayescheck.summary(result)["classes"]["Rare"]["correct"]
+    assert str(result).startswith(f"<Result for 300 records; correct: Rare {correct}/300, Common ")
 
 
 def test_of_two_states_only_the_rarer_is_shown_unless_the_other_has_a_threshold(result, compared):

@@ -31,6 +31,24 @@ def test_a_saved_network_knows_its_records_however_they_are_saved_again(saved, c
     assert optimistic(saved, respelled.assign(Ward="West"), method="test")
 
 
+def test_it_knows_them_after_rows_are_added_or_deleted(saved, cases):
+    more = pd.read_csv(DATA, dtype=str, na_values="*").rename(columns={"Cholestrol": "Cholesterol"})
+    for edited in (more.head(301), more, cases.drop(index=[5, 150]), cases.iloc[100:200]):
+        assert optimistic(saved, edited, method="test")
+    assert not optimistic(saved, more.iloc[300:], method="test")
+
+
+@pytest.mark.parametrize("columns", [[CLASS], [CLASS, "Diabetes"]])
+@pytest.mark.parametrize("in_order", [False, True])
+def test_samples_with_little_variety_do_not_pass_for_each_other(columns, in_order):
+    first, second = (
+        bayescheck.to_frame(bayescheck.generate(NETWORK, 50_000, seed=seed))[columns] for seed in (1, 2)
+    )
+    if in_order:
+        first, second = first.sort_values(columns), second.sort_values(columns)
+    assert not optimistic(bayescheck.learn(NETWORK, first), second, method="test")
+
+
 def test_other_records_and_other_networks_are_not_accused(saved, cases):
     other = bayescheck.generate(NETWORK, len(cases), seed=5)
     assert not optimistic(saved, other, method="test")
@@ -53,10 +71,28 @@ def test_crossvalidation_is_optimistic_only_if_it_keeps_the_tables(saved, cases,
     assert optimistic(saved, cases, folds=2, **options) is expected
 
 
+def test_a_table_that_was_fixed_in_learning_may_be_kept(cases, tmp_path):
+    bayescheck.learn(NETWORK, cases, fixed="Age", output=tmp_path / "learned.xdsl")
+    assert not optimistic(tmp_path / "learned.xdsl", cases, folds=2, fixed="age")
+    assert optimistic(tmp_path / "learned.xdsl", cases, folds=2, fixed=["Age", "Smoking"])
+
+
+def test_tables_that_later_data_did_not_replace_remember_their_records(saved, cases):
+    few_columns = bayescheck.to_frame(bayescheck.generate(NETWORK, 50, seed=5))[["Smoking"]]
+    assert optimistic(bayescheck.learn(saved, few_columns), cases, method="test")
+
+
+def test_other_measurements_in_the_same_columns_are_other_records():
+    first, second = (pd.DataFrame({"Age": ages, CLASS: "No"}) for ages in ([30, 55, 70], [71, 72, 31]))
+    assert not optimistic(bayescheck.learn(NETWORK, first), second, method="test")
+
+
 def test_plain_crossvalidation_says_that_it_discards_what_was_learned(saved, cases):
     assert "play no part" in bayescheck.validate(saved, cases, CLASS, folds=2).run.notes[0]
 
 
 def test_the_fingerprints_that_saved_networks_hold_stay_the_same():
     data = pd.DataFrame({CLASS: ["No", "Yes", None]})
-    assert bayescheck.learn(NETWORK, data).learned_from == {"5b860552415b", "a3eeb41cd491"}
+    assert bayescheck.learn(NETWORK, data).learned_from.spared.keys() == {"5b860552415b", "af5000d92407"}
+    longer = pd.DataFrame({CLASS: ["No", "Yes"] * 16})
+    assert "r7aef06ebd467" in bayescheck.learn(NETWORK, longer).learned_from.spared

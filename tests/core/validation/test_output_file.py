@@ -184,6 +184,7 @@ def test_a_companion_counts_only_if_neither_file_was_changed(tmp_path):
     beside.write_bytes(intact)
     path.write_text(path.read_text().replace("007", "008"))
     assert read_output(path).run is None
+    assert "out.csv has been changed or saved again" in read_output(path).data.notes[-1]
 
 
 def test_cancelling_at_any_stage_leaves_the_earlier_files(tmp_path):

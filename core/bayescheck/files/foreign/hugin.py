@@ -89,7 +89,16 @@ def _states(body: str, aliases: Aliases, where: str) -> States:
 
 
 def _scaled(columns: Floats) -> Floats:
-    """Hugin takes a column as weights, such as counts. Those that nearly add up to 1 are scaled later."""
+    """Hugin takes any column as weights. Here only counts, percentages and equal weights are, lest a typo be."""
     sums = columns.sum(axis=1, keepdims=True)
-    are_weights = (np.abs(sums - 1) > SUM_TOLERANCE) & (sums > 0) & np.isfinite(sums)
+    are_counts, are_equal = (
+        (columns == like).all(axis=1, keepdims=True) for like in (columns.round(), columns[:, :1])
+    )
+    are_percentages = np.abs(sums / 100 - 1) <= SUM_TOLERANCE
+    are_weights = (
+        (are_counts | are_equal | are_percentages)
+        & (np.abs(sums - 1) > SUM_TOLERANCE)
+        & (sums > 0)
+        & np.isfinite(sums)
+    )
     return columns / np.where(are_weights, sums, 1.0)

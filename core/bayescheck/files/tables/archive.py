@@ -4,6 +4,7 @@ calamine lays a sheet out as a full rectangle, copies a shared text into each ce
 whole process if memory runs out. Nor does it tell of hidden rows, or of formulas never calculated.
 """
 
+import html
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -29,7 +30,8 @@ END_OF_TEXT = re.compile(rb"<(?:/(?:\w+:)?si|(?:\w+:)?si/)>")
 HIDDEN_ROW = re.compile(rb'row r="(\d{1,10})"[^<>]* hidden="[1t]')
 FORMULA_RESULT = re.compile(rb"</f>\s*(<v[^<]*|</c>)")
 RECALCULATE_ON_OPENING = re.compile(rb'fullCalcOnLoad="[1t]')
-ODS_MERGED_ROWS = re.compile(rb'number-rows-spanned="(?!1")')
+ODS_MERGED_ROWS = re.compile(rb'<table:table table:name="([^"]*)"|number-rows-spanned="(?!1")')
+"""Or the start of a sheet, with its name."""
 NO_RESULT, PLACEHOLDERS = b"</c>", {b"<v>", b"<v/>", b"<v />", b"<v>0"}
 SHORT_TEXT = 100
 """Bytes. Copies of texts up to this length are not worth adding up."""
@@ -49,8 +51,7 @@ class Archive:
         unpacked = sum(member.file_size for member in file.infolist())
         check_limit(unpacked, MAX_WORKBOOK_BYTES, title, "bytes when unpacked")
         self.is_ods = bool(self._member("content.xml"))
-        if any(map(ODS_MERGED_ROWS.search, self._blocks("content.xml"))):
-            raise InputError(f"{title} has merged cells, which are not read from .ods. Save it as .xlsx.")
+        self.ods_sheets_with_merges = set(self._ods_sheets_with_merges())
         self.text_lengths = self._text_lengths()
         self.longest_text = int(self.text_lengths.max(initial=0))
         check_limit(self.longest_text, MAX_TEXT_BYTES, title, "bytes in one cell")
@@ -90,6 +91,14 @@ class Archive:
         if results and results <= PLACEHOLDERS:
             return any(map(RECALCULATE_ON_OPENING.search, self._blocks("workbook.xml")))
         return NO_RESULT in results
+
+    def _ods_sheets_with_merges(self) -> Iterator[str]:
+        sheet = b""
+        for block in self._blocks("content.xml"):
+            for name in ODS_MERGED_ROWS.findall(block):
+                sheet = name or sheet
+                if not name:
+                    yield html.unescape(sheet.decode(errors="replace"))
 
     def _text_lengths(self) -> Ints:
         ends, done = [0], 0

@@ -10,7 +10,7 @@ from bayescheck.errors import InputError
 from bayescheck.files.checks import repeated
 from bayescheck.files.columns import ColumnBuilder, NumberBuilder, factorised
 from bayescheck.files.tables.header import Header, Row
-from bayescheck.files.tables.remarks import remarks
+from bayescheck.files.tables.non_records import non_records
 from bayescheck.phrases import listed
 
 CELLS_PER_BATCH = 100_000
@@ -70,7 +70,7 @@ class TableBuilder:
             )
             data = data.take(np.flatnonzero(~repeats))
             self.numbers = {position: numbers[~repeats] for position, numbers in self.numbers.items()}
-        if not self.numeric and (others := dict(remarks(data))):  # A row with probabilities is a record.
+        if not self.numeric and (others := dict(non_records(data))):  # A row with probabilities is a record.
             self.notes += [f"Skipped {data.place(row)}, which holds {what}." for row, what in others.items()]
             data = data.take(np.delete(np.arange(len(data)), list(others)))
         return Dataset(data.columns, lines=data.lines, notes=tuple(self.notes))

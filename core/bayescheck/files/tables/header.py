@@ -96,6 +96,7 @@ def _continues_names(rows: Sequence[Row]) -> bool:
         len(upper) > 1
         and bool(columns - lower)
         and any(position - 1 in lower for position in lower - upper)
+        and all(position + 1 in lower - upper for position in lower & upper)
         and not _looks_like_record(rows[1:], share=0)
     )
 

@@ -19,6 +19,7 @@ from bayescheck.phrases import listed
 from bayescheck.progress import Progress
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SHORT_SHEET = 10
 
 
 def is_workbook(path: Path) -> bool:
@@ -62,6 +63,10 @@ class SheetTable:
                 "Save it again as .xlsx or .csv, without a password."
             ) from error
         self.title = f"{path.name}, sheet “{self.sheet.name}”"
+        if archive and not archive.ods_sheets_with_merges.isdisjoint({self.sheet.name, ""}):
+            raise InputError(
+                f"{self.title} has merged cells, which are not read from .ods. Save it as .xlsx."
+            )
         self._survey = surveys[self.sheet.name]
 
     def first_rows(self, start: int | None) -> list[Row]:
@@ -129,9 +134,10 @@ class SheetTable:
         fallback = None
         for name in self.sheet_names:
             sheet = load(name)
-            if sheet.height > 1 and sheet.width > 1:  # A cover sheet of remarks has one column.
+            # A cover sheet has one column of remarks, or a few lines of two.
+            if sheet.width > 1 and sheet.height > (SHORT_SHEET if sheet.width == 2 else 1):
                 return sheet
-            if fallback is None or sheet.height > fallback.height:
+            if fallback is None or _likeness_to_data(sheet) > _likeness_to_data(fallback):
                 fallback = sheet
         if fallback is None:
             raise InputError(f"{self.path.name} has no sheet with cells. Choose another file.")
@@ -143,6 +149,10 @@ class SheetTable:
         rows: Iterator[Sequence[object]] = self.sheet.iter_rows(preserve_errors=True)
         for line, cells in islice(enumerate(rows, 1), first_line - 1, None):
             yield Row(line, [cell if type(cell) is str else _text(cell) for cell in cells])
+
+
+def _likeness_to_data(sheet: CalamineSheet) -> tuple[bool, int]:
+    return sheet.height > 1 and sheet.width > 1, sheet.height
 
 
 def _text(cell: object) -> str:

@@ -14,6 +14,7 @@ from bayescheck.files.xdsl.unrolling import Step, Unrolling
 from bayescheck.network import Appearance, Network, Node, NodeKind, NoisyMax, UtilityNode
 from bayescheck.phrases import listed
 from bayescheck.progress import Progress, silent
+from bayescheck.provenance import Provenance
 
 GAP_BETWEEN_STEPS = 60
 LEARNED_FROM = "BayesCheck_learned_from"
@@ -72,7 +73,7 @@ class Xdsl:
         utilities = (UtilityNode(s.id, s.parents, *self._looks(s)) for s in steps if not s.table.kind)
         genie = self.root.find("extensions/genie")
         name = (genie is not None and genie.get("name")) or self.root.get("id") or self.title
-        learned_from = frozenset(words(self.root, LEARNED_FROM_PATH))
+        learned_from = Provenance.from_words(words(self.root, LEARNED_FROM_PATH))
         return Network(name, nodes, tuple(utilities), source=self.source, learned_from=learned_from)
 
     def _entries(self) -> dict[str, Entry]:

@@ -36,14 +36,14 @@ def to_xdsl(network: Network) -> bytes:
 
 def _note_records(root: Element, network: Network) -> bool:
     """As a user property, which GeNIe keeps. True if that changed the file."""
-    if set(words(root, LEARNED_FROM_PATH)) == network.learned_from:
+    if sorted(words(root, LEARNED_FROM_PATH)) == network.learned_from.words():
         return False
     if (properties := root.find("properties")) is None:
         root.insert(0, properties := etree.Element("properties"))
         properties.tail = root.text
     if (holder := root.find(LEARNED_FROM_PATH)) is None:
         holder = _add(properties, "property", id=LEARNED_FROM)
-    holder.text = " ".join(sorted(network.learned_from))
+    holder.text = " ".join(network.learned_from.words())
     return True
 
 

@@ -38,7 +38,7 @@ def _lost_state(pair: Pair, data: Dataset) -> str:
     for state in alike:
         others = [i for i in range(len(node.states)) if i != state]
         records = int(pair.column.counts[pair.states >= 0].sum())
-        if state not in pair.states and (data.path is None or unlikely_alone(node, others, records)):
+        if state not in pair.states and (data.was_frame or unlikely_alone(node, others, records)):
             return (
                 f"it has missing cells but never the state {node.states[state]}, which pandas and R can read as "
                 "missing; if they did, use the original file, or read it with keep_default_na=False"

@@ -21,7 +21,7 @@ SUMMARY = re.compile(
 )
 
 
-def remarks(data: Dataset) -> Iterator[tuple[int, str]]:
+def non_records(data: Dataset) -> Iterator[tuple[int, str]]:
     """The position of each row that is no record, and what it holds instead."""
     if len(data) < 3 or len(data.columns) < 2:
         return
