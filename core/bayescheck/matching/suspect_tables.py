@@ -11,6 +11,7 @@ from bayescheck.matching.model import Matching, Pair
 from bayescheck.matching.numbers import numbers_in
 from bayescheck.matching.spelling import key
 from bayescheck.matching.suspects import unlikely_alone
+from bayescheck.matching.values import MAX_LABELS
 from bayescheck.records import MISSING
 
 _READ_AS_MISSING = frozenset({"none", "na", "nan", "null"})
@@ -38,7 +39,9 @@ def _lost_state(pair: Pair, data: Dataset) -> str:
     for state in alike:
         others = [i for i in range(len(node.states)) if i != state]
         records = int(pair.column.counts[pair.states >= 0].sum())
-        if state not in pair.states and (data.was_frame or unlikely_alone(node, others, records)):
+        likely = state not in pair.states and (data.was_frame or unlikely_alone(node, others, records))
+        # What turns that word into a missing value does so in every column.
+        if likely and not any(node.states[state] in column.values[:MAX_LABELS] for column in data.columns):
             return (
                 f"it has missing cells but never the state {node.states[state]}, which pandas and R can read as "
                 "missing; if they did, use the original file, or read it with keep_default_na=False"

@@ -195,6 +195,8 @@ def test_a_state_that_pandas_read_as_missing(tmp_path):
     with pytest.raises(InputError, match="keep_default_na"):
         bayescheck.loglik(model, pd.read_csv(path))
     assert "close" not in str(bayescheck.match(model, pd.read_csv(path, keep_default_na=False)))
+    kept_elsewhere = pd.DataFrame({"Pain": ["Mild", None], "Nausea": ["None", "Mild"]})
+    assert "close" not in str(bayescheck.match(model, kept_elsewhere))
 
 
 def test_generated_records_may_lack_a_rare_state_called_none():
