@@ -1,6 +1,5 @@
 """Heavy libraries load after the window shows, and never in the thread that paints."""
 
-import gc
 import threading
 from importlib import import_module
 from types import ModuleType
@@ -18,13 +17,7 @@ def load(name: str) -> ModuleType:
     with _one_at_a_time:
         if name not in _loaded:
             _loaded[name] = import_module(name)
-            keep_from_collection()
     return _loaded[name]
-
-
-def keep_from_collection() -> None:
-    """Libraries are never garbage, and each search through them would stop the window for a tenth of a second."""
-    gc.freeze()
 
 
 def load_behind_window(parent: QWidget, name: str) -> ModuleType | None:

@@ -23,6 +23,7 @@ class Worker(threading.Thread, Generic[T]):
     """
 
     running: ClassVar[set["Worker[object]"]] = set()
+    _modules_frozen: ClassVar[int] = 0
 
     def __init__(self, work: Callable[[Progress], T]) -> None:
         super().__init__(name="BayesCheck job")
@@ -53,6 +54,7 @@ class Worker(threading.Thread, Generic[T]):
 
     def poll(self) -> bool:
         """Whether the work has ended."""
+        self._spare_libraries()
         gc.collect(1)
         return not self.is_alive()
 
@@ -62,8 +64,16 @@ class Worker(threading.Thread, Generic[T]):
             self.cancel()
         self.join()
         Worker.running -= {self, *(w for w in Worker.running if w.cancelled and not w.is_alive())}
+        self._spare_libraries()
         if not Worker.running:
             gc.enable()
+
+    @staticmethod
+    def _spare_libraries() -> None:
+        """They are never garbage, and each search through them would stop the window for a tenth of a second."""
+        if len(sys.modules) > Worker._modules_frozen:
+            Worker._modules_frozen = len(sys.modules)
+            gc.freeze()
 
     def _report(self, done: float | None, doing: str) -> None:
         if self.cancelled:

@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QColor, QFont
 
 from bayescheck.dataset import Dataset
 from bayescheck.files.tally import Tally
@@ -17,6 +17,18 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 LONG_TEXT = 24
 LONGEST_SHOWN = 1000
+# Plain numbers, since a repaint asks for seven roles of every cell, and Qt's enums are slow to look up.
+_DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
+_ANSWERED = {_DISPLAY, _ALIGNMENT, _TIP, *map(int, (Role.ForegroundRole, Role.BackgroundRole, Role.FontRole))}
+_RIGHT_VALUE = RIGHT.value
+
+
+def _look_of_missing(role: int) -> QFont | QColor:
+    if role == Role.FontRole:
+        italic = QFont()
+        italic.setItalic(True)
+        return italic
+    return colours().muted if role == Role.ForegroundRole else colours().hover
 
 
 class TextModel(QAbstractTableModel):
@@ -44,19 +56,17 @@ class TextModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.names)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _ANSWERED:
+            return None
         row, column = index.row(), index.column()
-        if role == Role.DisplayRole:
-            return "missing" if self.is_missing(row, column) else self.text(row, column)[:LONGEST_SHOWN]
-        if role == Role.TextAlignmentRole:
-            return self.alignment(column)
-        if role == Role.ToolTipRole and len(text := self.text(row, column)) > LONG_TEXT:
-            return plain_tooltip(text[:LONGEST_SHOWN])
-        if role in (Role.ForegroundRole, Role.BackgroundRole, Role.FontRole) and self.is_missing(row, column):
-            italic = QFont()
-            italic.setItalic(True)
-            looks = {Role.ForegroundRole: colours().muted, Role.BackgroundRole: colours().hover}
-            return looks.get(Role(role), italic)
-        return None
+        if role == _ALIGNMENT:
+            return _RIGHT_VALUE if self.alignment(column) is RIGHT else None
+        if role == _TIP:
+            text = self.text(row, column)
+            return plain_tooltip(text[:LONGEST_SHOWN]) if len(text) > LONG_TEXT else None
+        if not self.is_missing(row, column):
+            return self.text(row, column)[:LONGEST_SHOWN] if role == _DISPLAY else None
+        return "missing" if role == _DISPLAY else _look_of_missing(role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:

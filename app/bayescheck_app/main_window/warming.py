@@ -1,5 +1,6 @@
 """Gets the libraries and the kernel ready while the user looks at the window."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from bayescheck_app.common.kernel import COMPILING, compiler
-from bayescheck_app.common.loading import keep_from_collection, load
+from bayescheck_app.common.loading import load
 from bayescheck_app.common.messages import plain_label
 from bayescheck_app.common.theme import set_role
 from bayescheck_app.common.worker import Worker
@@ -75,4 +76,4 @@ class WarmUpStatus(QWidget):
 def _load_kernel() -> None:
     if load("bayescheck.inference.compiled").is_cached():
         load("bayescheck.api.warm_up").warm_up()
-        keep_from_collection()
+        gc.freeze()  # The kernels, like the libraries, are never garbage.

@@ -6,6 +6,7 @@ Records with equal probability each carry their mean outcome, so row order chang
 import math
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -113,11 +114,19 @@ def moving_average(table: ThresholdTable, window: int) -> Groups:
     return Groups(moving(np.arange(1, count + 1)), *(moving(np.cumsum(each)) for each in _per_record(table)))
 
 
+_latest: WeakKeyDictionary[ThresholdTable, tuple[Floats, Floats]] = WeakKeyDictionary()
+"""One chart asks several times for the same table. Keeping them all would take 16 bytes a record for each state."""
+
+
 def _per_record(table: ThresholdTable) -> tuple[Floats, Floats]:
     """Probabilities and outcomes, in ascending order of probability."""
-    sizes = np.diff(table.called)[::-1]
-    outcomes = np.diff(table.true_positives)[::-1] / sizes
-    return np.repeat(table.thresholds[:0:-1], sizes), np.repeat(outcomes, sizes)
+    if (found := _latest.get(table)) is None:
+        sizes = np.diff(table.called)[::-1]
+        outcomes = np.diff(table.true_positives)[::-1] / sizes
+        found = np.repeat(table.thresholds[:0:-1], sizes), np.repeat(outcomes, sizes)
+        _latest.clear()
+        _latest[table] = found
+    return found
 
 
 def _equal_count_bounds(table: ThresholdTable, bins: int) -> Ints:
