@@ -5,7 +5,7 @@ import math
 from bayescheck.measures.assessment import ClassMeasures, all_classes_right, assess, overall_counts
 from bayescheck.measures.confusion import NOTHING_SCORED
 from bayescheck.measures.estimate import Estimate, undefined
-from bayescheck.reports.content import NOT_AVAILABLE, Cell, Row, Table, count, number, percent
+from bayescheck.reports.content import NOT_AVAILABLE, Cell, Row, Table, number, percent
 from bayescheck.reports.glossary import EXPLANATIONS, term
 from bayescheck.reports.measure_tables import FIRST_PREDICTIONS, estimate_cells, estimate_header
 from bayescheck.validation.result import Result
@@ -14,8 +14,7 @@ ALL_CLASSES = "All class nodes"
 NODE_AND_STATE = "Class node: state"
 BASELINE = "Majority baseline"
 TIPS = EXPLANATIONS | {
-    "n": "The records that have a value of this class node.",
-    "Cases": "The records that have this state.",
+    "Cases of n": "The records that have this state, of those that have a value of the class node.",
     BASELINE: EXPLANATIONS["Majority-class baseline"],
 }
 
@@ -26,7 +25,7 @@ def class_overview(result: Result, level: float) -> list[Table]:
 
 
 def _each_class(result: Result, level: float) -> Table:
-    header = (NODE_AND_STATE, "n", "Cases", "Accuracy", BASELINE, "Sensitivity", "Specificity", "AUC")
+    header = (NODE_AND_STATE, "Cases of n", "Accuracy", BASELINE, "Sensitivity", "Specificity", "AUC")
     rows = [_row(each, state, level) for each in assess(result).values() for state in each.shown_states]
     note = (
         f"In brackets, {percent(level)} confidence intervals. n, accuracy and the baseline, which always answers "
@@ -41,8 +40,7 @@ def _row(measures: ClassMeasures, state: int, level: float) -> Row:
     own = counts.sensitivity(level), counts.specificity(level), measures.auc(state, level)
     return [
         Cell(f"{measures.node}: {measures.states[state]}"),
-        count(confusion.scored),
-        count(counts.positives),
+        Cell(f"{counts.positives} of {confusion.scored}"),
         _with_interval(confusion.accuracy(level)),
         number(confusion.majority_accuracy(level).value, places=3),
         *map(_with_interval, own),

@@ -72,11 +72,12 @@ class WordDocument:
             self._document.add_paragraph(_clean(item), "List Bullet")
 
     def table(self, table: Table, caption: str) -> None:
-        for number, part in enumerate(_page_wide(table)):
+        parts = list(_page_wide(table))
+        for number, part in enumerate(parts):
             above = self._document.add_paragraph(_clean(caption) + " (continued)" * bool(number), "Caption")
             above.paragraph_format.keep_with_next = True
             above.paragraph_format.space_before, above.paragraph_format.space_after = Pt(9), Pt(3)
-            self._grid(part, keep_note=bool(table.note))
+            self._grid(part, keep_note=bool(table.note) and part is parts[-1])
         if table.note:
             self._document.add_paragraph(_clean(table.note), self._cell_style)
 

@@ -341,8 +341,8 @@ def test_several_class_nodes_get_a_tab_after_genies(show):
     )
     assert window.tabs.isTabVisible(4)
     rows = rows_shown(window.open_tab(window.tabs.tabText(4)))
-    assert rows["Risk: a"][:4] == ["3", "1", "0.667 (0.208–0.939)", "0.667"]
-    assert rows["B: b"][4].startswith("0.000")
+    assert rows["Risk: a"][:3] == ["1 of 3", "0.667 (0.208–0.939)", "0.667"]
+    assert rows["B: b"][3].startswith("0.000")
     assert "All class nodes right" in rows
 
 

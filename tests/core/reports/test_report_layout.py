@@ -60,15 +60,15 @@ def test_a_table_of_all_class_nodes_comes_first(result):
     rare, common = ([cell.text for cell in row] for row in table.rows)
     each = result.classes["Common"]
     low, high = proportion_confint((each.predicted == each.actual).sum(), 300, method="wilson")
-    assert (rare[0], common[0], common[1]) == ("Rare: present", "Common: absent", "300")
-    assert common[2] == str((each.actual == 0).sum())
-    assert common[3] == f"{np.mean(each.predicted == each.actual):.3f} ({low:.3f}–{high:.3f})"
+    assert (rare[0], common[0]) == ("Rare: present", "Common: absent")
+    assert common[1] == f"{(each.actual == 0).sum()} of 300"
+    assert common[2] == f"{np.mean(each.predicted == each.actual):.3f} ({low:.3f}–{high:.3f})"
     expected = (
         each.actual.mean(),
         *recall_score(each.actual, each.predicted, average=None),
         roc_auc_score(each.actual == 0, each.probabilities[:, 0]),
     )
-    assert [text[:5] for text in common[4:]] == [f"{value:.3f}" for value in expected]
+    assert [text[:5] for text in common[3:]] == [f"{value:.3f}" for value in expected]
 
 
 def test_a_model_that_always_answers_the_commonest_state_equals_the_baseline_beside_it(cases):
@@ -80,6 +80,12 @@ def test_a_model_that_always_answers_the_commonest_state_equals_the_baseline_bes
     folds = pd.Series(result.run.tests.split, index=result.run.tests.record).sort_index()
     with_both = int((gappy.Rare.groupby(folds).nunique() == 2).sum())
     assert with_both < 10 and f"That leaves {with_both} for Rare: present" in areas.note
+
+
+def test_the_table_of_all_class_nodes_fits_the_page_with_long_names(tmp_path):
+    classes = (random_class(5000, node=node) for node in ("Hyperbilirubinemia", "Cirrhosis"))
+    bayescheck.write_report(result_of(*classes), tmp_path / "r.docx", figures=False)
+    assert docx.Document(tmp_path / "r.docx").tables[0].rows[0].cells[-1].text == "AUC"
 
 
 def test_a_printed_result_is_one_line(result):
