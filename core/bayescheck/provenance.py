@@ -1,37 +1,42 @@
 """Which records a network's tables were learned from."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
 
 import numpy as np
 from numpy.typing import NDArray
 
 STRETCH = 32
 """So many varied records in a row do not come again by chance, and cannot be guessed from their checksum."""
-STRETCHES_KEPT = 8
+STRETCHES_KEPT = 64
 _MARK = "r"
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def stretches_of(rows: NDArray[np.uint32]) -> NDArray[np.uint64]:
-    """A checksum of each run of records, given one of each record. Sorted data has runs that prove nothing."""
+    """A checksum of the run of records that starts at each one, given a checksum of each record."""
     count = max(len(rows) - STRETCH + 1, 0)
     sums = np.zeros(count, np.uint64)
     for start in range(STRETCH):
         sums += rows[start : start + count]
         sums *= _MIXER
         sums ^= sums >> np.uint64(32)
-    changes = np.cumsum(np.append(False, rows[1:] != rows[:-1]))
-    varied = changes[STRETCH - 1 :] - changes[:count] >= STRETCH // 2
     sums >>= np.uint64(16)
-    return sums.compress(varied)
+    return sums
 
 
-def sample_of(stretches: NDArray[np.uint64]) -> set[str]:
-    """As fingerprints, evenly spread over the data."""
-    places = np.linspace(0, len(stretches) - 1, min(STRETCHES_KEPT, len(stretches))).astype(int)
-    return set(map(_named, stretches[places].tolist()))
+def sample_of(rows: NDArray[np.uint32], stretches: NDArray[np.uint64]) -> set[str]:
+    """Some stretches as fingerprints, spread over the data. Sorting or a study's design makes some prove nothing."""
+    starts = np.linspace(0, len(stretches) - 1, min(STRETCHES_KEPT, len(stretches))).astype(int)
+    runs = rows[starts[:, None] + np.arange(STRETCH)]
+    for period in range(1, STRETCH // 2 + 1):
+        varied = (runs[:, period:] != runs[:, :-period]).mean(axis=1) > 1 / 3
+        starts, runs = starts[varied], runs[varied]
+    found, times = np.unique(stretches[np.isin(stretches, stretches[starts])], return_counts=True)
+    return set(map(_named, found[times == 1].tolist()))
 
 
 def _named(stretch: int) -> str:
@@ -66,9 +71,18 @@ class Provenance:
         return Provenance({each: left for each, left in spared.items() if not left >= everything})
 
     def words(self) -> list[str]:
-        """As a network file holds it: each fingerprint, with its spared nodes after slashes."""
-        return sorted("/".join([each, *sorted(nodes)]) for each, nodes in self.spared.items())
+        """As a network file holds it: fingerprints between commas, then their spared nodes after slashes."""
+        alike = defaultdict(list)
+        for each, nodes in sorted(self.spared.items()):
+            alike[nodes].append(each)
+        return sorted(
+            "/".join([",".join(group), *sorted(quote(node, "") for node in nodes)])
+            for nodes, group in alike.items()
+        )
 
     @classmethod
     def from_words(cls, words: Iterable[str]) -> "Provenance":
-        return cls({each: frozenset(nodes) for each, *nodes in (word.split("/") for word in words)})
+        spared: dict[str, frozenset[str]] = {}
+        for group, *nodes in (word.split("/") for word in words):
+            spared |= dict.fromkeys(group.split(","), frozenset(map(unquote, nodes)))
+        return cls(spared)

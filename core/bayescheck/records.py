@@ -46,7 +46,7 @@ class Records:
             as_read.update(ascii((column.name, column.values[:100], cells)).encode())
         as_matched = hashlib.sha256(np.sort(self._checksums).astype("<u4").data)
         wholes = (digest.hexdigest()[:12] for digest in (as_read, as_matched))
-        return frozenset({*wholes, *sample_of(stretches_of(self._checksums))})
+        return frozenset({*wholes, *sample_of(self._checksums, self._stretches)})
 
     @cached_property
     def _checksums(self) -> NDArray[np.uint32]:
@@ -58,9 +58,13 @@ class Records:
         return sums
 
     @cached_property
+    def _stretches(self) -> NDArray[np.uint64]:
+        return stretches_of(self._checksums)
+
+    @cached_property
     def _recognised(self) -> frozenset[str]:
         known = self.network.learned_from
-        return self.fingerprints | known.found_among(stretches_of(self._checksums)) if known else frozenset()
+        return self.fingerprints | known.found_among(self._stretches) if known else frozenset()
 
     @property
     def already_learned(self) -> bool:

@@ -98,8 +98,9 @@ def with_bins(pair: Pair, bins: Bins) -> Pair:
 
 def chosen_bins(pair: Pair, cuts: Sequence[float], decimal: DecimalMark, descending: bool) -> Bins:
     """Bins that a person chose. Cut points left as they were keep their outer limits."""
-    if pair.bins and pair.bins.cuts == tuple(cuts):
-        return replace(pair.bins, decimal=decimal, descending=descending, doubt="", as_written=None)
+    for known in filter(None, (pair.bins, pair.bins and pair.bins.as_written)):
+        if known.cuts == tuple(cuts):
+            return replace(known, decimal=decimal, descending=descending, doubt="", as_written=None)
     return Bins(tuple(cuts), decimal, descending=descending)
 
 

@@ -10,7 +10,7 @@ from bayescheck.files.saving import opening, replacing
 from bayescheck.matching.describe import guesses
 from bayescheck.matching.model import Grade, Matching, Pair
 from bayescheck.matching.reading import reading_of
-from bayescheck.matching.suspects import sentinels_within
+from bayescheck.matching.suspects import as_written, sentinels_within
 from bayescheck.matching.values import match_values
 
 VERSION = 1
@@ -27,6 +27,8 @@ def proposal(matching: Matching) -> dict[str, Any]:
         blank = matching.data.missing_markers
         nodes[node_id]["values"] = {value: names[state] for value, state in states if value not in blank}
         nodes[node_id]["unmatched"] = list(pair.unmatched)
+        if pair.needs_confirming:
+            nodes[node_id]["needs_confirming"] = True
     return {"nodes": nodes}
 
 
@@ -45,7 +47,37 @@ def to_document(matching: Matching) -> dict[str, Any]:
             nodes[node_id].pop("descending", None)
         if pair.unmatched:
             nodes[node_id]["to_do"] = {"values": pair.unmatched[:MAX_TO_DO], "states": pair.node.states}
+        if pair.needs_confirming:
+            _leave_undecided(nodes[node_id], pair)
     return {"version": VERSION, "nodes": nodes, "columns": list(matching.data.by_name)}
+
+
+def either_reading(pair: Pair) -> tuple[dict[str, Any], dict[str, Any]]:
+    """What an entry must say to confirm the guesses that overrule numbers, and to take those as written."""
+
+    def entry(reading: Pair) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        if pair.bins and (written := pair.bins.as_written) and reading.bins:
+            if pair.bins.converted:
+                found["cuts"] = list(reading.bins.cuts)
+            if written.decimal != pair.bins.decimal:
+                found["decimal"] = reading.bins.decimal
+        names = (*pair.node.states, None, None)
+        if overruled := [value for value, target in pair.targets.items() if target.overrules]:
+            found["values"] = {v: names[reading.states[pair.column.values.index(v)]] for v in overruled}
+        return found
+
+    return entry(pair), entry(as_written(pair))
+
+
+def _leave_undecided(entry: dict[str, Any], pair: Pair) -> None:
+    """Written out, the guesses would pass for decisions, also on other data."""
+    guessed, written = either_reading(pair)
+    for key in guessed.keys() - {"values"}:
+        entry.pop(key, None)
+    for value in guessed.get("values", ()):
+        del entry["values"][value]
+    entry.setdefault("to_do", {}).update(to_confirm_add=guessed, to_take_as_written_add=written)
 
 
 def _follows_intervals(pair: Pair, matching: Matching) -> bool:
@@ -65,14 +97,13 @@ def _entry(pair: Pair | None, matching: Matching) -> dict[str, Any]:
     entry: dict[str, Any] = {"column": pair.column.name, "grade": pair.grade.value, "values": {}}
     if pair.bins:
         entry["cuts"] = list(pair.bins.cuts)
-        if reading_of(pair.column, matching.data, pair.bins).ambiguous:
+        reading = reading_of(pair.column, matching.data, pair.bins)
+        if reading.ambiguous or reading.decimal != pair.bins.decimal:
             entry["decimal"] = pair.bins.decimal
         if pair.bins.descending or (pair.node.intervals and pair.node.intervals[0] > pair.node.intervals[-1]):
             entry["descending"] = pair.bins.descending
     if pair.grade is Grade.CLOSE:
         entry["why"] = guesses(pair)
-    if pair.needs_confirming:
-        entry["needs_confirming"] = True
     return entry
 
 

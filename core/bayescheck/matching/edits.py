@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bayescheck.matching import codes, cuts
+from bayescheck.matching import codes, cuts, suspects
 from bayescheck.matching.model import Bins, Matching, Pair, Target
 from bayescheck.matching.numbers import numbers_in
-from bayescheck.matching.ranges import bins_from_intervals
 from bayescheck.matching.reading import Reading, reading_of
 from bayescheck.matching.suspect_tables import with_cautions
 from bayescheck.matching.values import MAX_LABELS, match_values
@@ -64,13 +63,7 @@ def accept_close(matching: Matching) -> Matching:
 
 
 def take_as_written(matching: Matching, node_id: str) -> Matching:
-    """Withdraws the guesses that overrule numbers, each of which then goes to its own range."""
-    pair = matching.pairs[node_id]
-    targets = {value: target for value, target in pair.targets.items() if not target.overrules}
-    bins = (
-        (pair.bins.as_written or pair.bins) if pair.bins else bins_from_intervals(pair.node.intervals or ())
-    )
-    return with_pair(matching, replace(pair, targets=targets, bins=bins))
+    return with_pair(matching, suspects.as_written(matching.pairs[node_id]))
 
 
 def positions_of_codes(matching: Matching, node_id: str) -> dict[str, int]:

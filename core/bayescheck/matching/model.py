@@ -57,6 +57,10 @@ class Bins:
     as_written: "Bins | None" = field(default=None, compare=False)
     """The bins that these overrule, if their unit or decimal mark is a guess."""
 
+    @property
+    def converted(self) -> bool:
+        return self.as_written is not None and self.as_written.cuts != self.cuts
+
     def states_of(self, numbers: Floats) -> NDArray[np.int16]:
         bins = np.searchsorted(self.cuts, numbers, side="right")
         states = len(self.cuts) - bins if self.descending else bins

@@ -3,18 +3,18 @@
 import math
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from bayescheck.dataset import Column, Dataset
 from bayescheck.errors import InputError
-from bayescheck.matching import cuts
+from bayescheck.matching import cuts, suspects
 from bayescheck.matching.describe import quoted, some_of
 from bayescheck.matching.document import VERSION, read_document, to_document
 from bayescheck.matching.model import Bins, Grade, Matching, Pair, Target
-from bayescheck.matching.numbers import MARKS, parse_number
+from bayescheck.matching.numbers import MARKS, numbers_in, parse_number
 from bayescheck.matching.reading import reading_of
 from bayescheck.matching.suspect_tables import with_cautions
 from bayescheck.matching.values import match_values
@@ -119,6 +119,10 @@ class _Restoration:
                 continue
             if node.id in entries:
                 raise self._error(name, f"{node.id} is given twice. Remove one of them.")
+            if checked.get("needs_confirming") and checked.get("grade") != Grade.EXACT.value:
+                checked = (
+                    {"column": checked["column"], "grade": Grade.CLOSE.value} if "column" in checked else {}
+                )
             if not saved and "unmatched" in checked:
                 # The output of `match --json`, in which null may also mean that no state was found.
                 unmatched = set(map(str, checked["unmatched"]))
@@ -169,7 +173,7 @@ class _Restoration:
     def _pair(self, node: Node, column: Column, doubt: str, entry: Entry) -> Pair:
         proposed = match_values(node, column, self._data, doubt)
         close = entry.get("grade") == Grade.CLOSE.value
-        return self._with_values(self._with_cuts(proposed, entry, close), entry, close)
+        return self._with_values(self._with_cuts(proposed, entry, close), entry.get("values", {}), close)
 
     def _still_close(self, pair: Pair) -> Pair:
         named = ColumnSearch([pair.node], [pair.column], self._data).found.get(pair.node.id)
@@ -188,27 +192,39 @@ class _Restoration:
         except InputError as error:
             self._misfit(pair.node.id, str(error))
             return pair
+        if pair.bins and not pair.bins.doubt and self._undoes_ranges(pair, points):
+            self._misfit(
+                pair.node.id, 'its "cuts" are for another unit than these numbers are in. Remove them.'
+            )
+            return pair
         same = pair.bins is not None and pair.bins.cuts == tuple(points)
         reading = reading_of(pair.column, self._data, pair.bins if same else Bins(tuple(points)))
         # What the data itself shows of its decimal mark comes before what other data once showed.
-        decimal = entry.get("decimal", reading.decimal) if reading.ambiguous else reading.decimal
+        is_open = reading.ambiguous or reading_of(pair.column, self._data, pair.bins or Bins(())).ambiguous
+        decimal = entry.get("decimal", reading.decimal) if is_open else reading.decimal
         descending = entry.get("descending", bool(pair.bins and pair.bins.descending))
         bins = cuts.chosen_bins(pair, list(map(float, points)), decimal, descending)
-        unchanged = pair.bins is not None and replace(pair.bins, doubt="") == bins
-        if close and pair.bins and unchanged and (entry.get("needs_confirming") or not pair.bins.as_written):
+        if close and pair.bins and not pair.bins.as_written and replace(pair.bins, doubt="") == bins:
             bins = pair.bins
-        elif pair.bins and entry.get("cuts") is None and not reading.ambiguous:
+        elif pair.bins and entry.get("cuts") is None and (pair.bins.converted or not reading.ambiguous):
             bins = replace(bins, doubt=pair.bins.doubt, as_written=pair.bins.as_written)
-        elif "decimal" not in entry or (
-            close and entry.get("needs_confirming") and decimal == reading.decimal
-        ):
+        elif "decimal" not in entry:
             bins = reading.applied_to(bins)
         elif close:
             bins = replace(bins, doubt=reading.doubt)
         return cuts.with_bins(pair, bins)
 
-    def _with_values(self, pair: Pair, entry: Entry, close: bool) -> Pair:
-        node, values, given = pair.node, entry.get("values", {}), {}
+    @staticmethod
+    def _undoes_ranges(pair: Pair, points: Sequence[float]) -> bool:
+        """Whether these are the pair's cut points in another unit, which would crowd numbers that they spread."""
+        assert pair.bins is not None
+        numbers = numbers_in(pair.column, pair.bins.decimal)
+        return suspects.is_conversion(points, pair.bins.cuts) and (
+            len(Bins(tuple(points)).reached(numbers)) < len(pair.bins.reached(numbers))
+        )
+
+    def _with_values(self, pair: Pair, values: dict[str, object], close: bool) -> Pair:
+        node, given = pair.node, {}
         if not values:
             return pair
         present = set(pair.column.values) - set(self._data.missing_markers)
@@ -243,8 +259,7 @@ class _Restoration:
             targets = {value: target for value, target in targets.items() if not target.doubt}
         for value, target in given.items():
             guess = targets.get(value) if close else None
-            decided = guess and guess.overrules and not entry.get("needs_confirming")
-            if guess is None or guess.state != target.state or decided:
+            if guess is None or guess.state != target.state or guess.overrules:
                 targets[value] = target
         by_hand = pair.bins is not None and targets.keys() >= present
         return replace(pair, targets=targets, bins=None if by_hand else pair.bins)

@@ -1,5 +1,6 @@
 """The strict rules for runs that nobody watches: no guess is used unless it was asked for."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -7,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 from bayescheck.dataset import Dataset
 from bayescheck.errors import InputError
 from bayescheck.matching import describe
+from bayescheck.matching.document import either_reading
 from bayescheck.matching.edits import set_remaining_missing
 from bayescheck.matching.model import Grade, Matching, Pair
 from bayescheck.matching.prematch import prematch
@@ -57,14 +59,18 @@ def next_steps(matching: Matching, saved: Path | None, *, accept_close: bool = F
     lines, edits = [], []
     if not matching.pairs:
         edits.append('give each node its "column"')
-    overruled = [pair.node.id for pair in close if pair.needs_confirming]
+    overruled = [pair for pair in close if pair.needs_confirming]
     if len(overruled) < len(close):
         lines.append("If the close matches are all right, add --accept-close (in Python, accept_close=True).")
     if overruled:
+        nodes = describe.some_of([pair.node.id for pair in overruled], 3)
         lines.append(
-            f"The numbers for {describe.some_of(overruled, 3)} would not be read as they are written, which "
+            f"The numbers for {nodes} would not be read as they are written, which "
             "--accept-close does not cover. A code for a missing value can be given as --missing-marker."
         )
+    for pair in overruled:
+        guessed, written = (json.dumps(each, ensure_ascii=False)[1:-1] for each in either_reading(pair))
+        edits.append(f"give {pair.node.id} either {guessed} to confirm, or {written} to take them as written")
     if close:
         edits.append('correct each close entry and change its "grade" to "exact"')
     if unresolved:

@@ -7,8 +7,9 @@ import numpy as np
 
 from bayescheck.arrays import Floats, Ints
 from bayescheck.dataset import Column
-from bayescheck.matching.model import UNMATCHED, Bins, Target
+from bayescheck.matching.model import UNMATCHED, Bins, Pair, Target
 from bayescheck.matching.numbers import numbers_in, show_number
+from bayescheck.matching.ranges import bins_from_intervals
 from bayescheck.network import Node, NoisyMax
 from bayescheck.records import MISSING
 
@@ -86,3 +87,17 @@ def _in_another_unit(bins: Bins, numbers: Floats) -> Bins:
         if states.min() >= 0 and np.bincount(states).max() <= 0.9 * len(states):
             return converted
     return replace(bins, doubt=f"{crowded}, so they may be in another unit, or be codes or dates")
+
+
+def is_conversion(cuts: Sequence[float], of: Sequence[float]) -> bool:
+    return any(cuts) and any(np.allclose(np.multiply(cuts, factor), of, atol=0) for factor in FACTORS)
+
+
+def as_written(pair: Pair) -> Pair:
+    """Without the guesses that overrule numbers, each of which then goes to its own range."""
+    targets = {value: target for value, target in pair.targets.items() if not target.overrules}
+    if pair.bins:
+        return replace(pair, targets=targets, bins=pair.bins.as_written or pair.bins)
+    return replace(
+        pair, targets=targets, bins=bins_from_intervals(pair.node.intervals) if pair.node.intervals else None
+    )

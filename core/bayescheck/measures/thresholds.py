@@ -144,27 +144,11 @@ class ThresholdTable:
         """What the AUC would gain if each step of negatives alone tied with a next step of positives alone."""
         if not self.has_both:
             return 0.0
-        _, negatives, positives = self._split_ties
-        return int((negatives * positives).sum()) / (2 * self.positives * self.negatives)
-
-    def with_split_ties_joined(self) -> "ThresholdTable":
-        """Each such pair of steps as one, at its records' mean probability."""
-        rows, negatives, positives = self._split_ties
-        thresholds = self.thresholds.copy()
-        thresholds[rows + 1] += (
-            (thresholds[rows] - thresholds[rows + 1]) * negatives / (negatives + positives)
-        )
-        kept = np.delete(np.arange(len(thresholds)), rows)
-        return ThresholdTable(thresholds[kept], self.true_positives[kept], self.false_positives[kept])
-
-    @cached_property
-    def _split_ties(self) -> tuple[Ints, Ints, Ints]:
-        """The row of each such step of negatives, how many they are, and how many positives follow."""
         hits, alarms = np.diff(self.true_positives), np.diff(self.false_positives)
         above = np.flatnonzero((hits[:-1] == 0) & (alarms[1:] == 0))
         # Records that merely happen to be neighbours are no tie.
-        above = above[(alarms[above] > 1) | (hits[above + 1] > 1)]
-        return above + 1, alarms[above].astype(np.int64), hits[above + 1].astype(np.int64)
+        pairs = alarms[above].astype(np.int64) * hits[above + 1]
+        return int(pairs[pairs > 1].sum()) / (2 * self.positives * self.negatives)
 
     @cached_property
     def average_precision(self) -> Estimate:

@@ -119,7 +119,7 @@ def calibration_chart(
     grouping = (
         "these bins" if options.equal_count else f"{counted(options.bins, 'equal-count group')} instead"
     )
-    raised = raised_misfit(measures, state, options.bins)
+    raised = raised_misfit(measures, state)
     note = (
         f"{chart.note} HL uses {grouping}{f', and {raised}' if raised else ''}."
         if chart.series

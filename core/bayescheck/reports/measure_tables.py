@@ -123,7 +123,7 @@ def state_estimates(
     yield term("Average precision"), measures.ranking(state).average_precision
     yield term("Brier score"), calibration.brier_score(table, options.level)
     misfit = calibration.hosmer_lemeshow(table, options.bins)
-    yield term("Hosmer–Lemeshow"), _remarked(misfit, raised_misfit(measures, state, options.bins))
+    yield term("Hosmer–Lemeshow"), _remarked(misfit, raised_misfit(measures, state))
     groups = calibration.binned(table, options.bins, options.equal_count)
     yield term("Expected calibration error"), groups.calibration_error()
 

@@ -1,7 +1,6 @@
 """All that a reader must know besides the figures."""
 
 from bayescheck.measures.assessment import ClassMeasures, assess
-from bayescheck.measures.calibration import hosmer_lemeshow
 from bayescheck.phrases import counted, joined
 from bayescheck.validation.result import Result
 
@@ -52,14 +51,11 @@ def lowered_area(measures: ClassMeasures, state: int) -> str:
     return f"leave one out lowers it by about {loss:.2f}" if loss >= NOTABLE_AUC_LOSS else ""
 
 
-def raised_misfit(measures: ClassMeasures, state: int, bins: int) -> str:
-    """The ties that leave one out splits put the positives in one group and the negatives in the next."""
-    if not measures.left_one_out:
-        return ""
+def raised_misfit(measures: ClassMeasures, state: int) -> str:
+    """Of records with the same evidence, leave one out puts the positives in one group and the rest in the next."""
     table = measures.thresholds(state)
-    shown, tied = (hosmer_lemeshow(each, bins).value for each in (table, table.with_split_ties_joined()))
-    notable = shown - tied > max(bins, shown) / 3
-    return "leave one out inflates it here, so take it from K-fold" if notable else ""
+    many_alike = measures.left_one_out and 2 * len(table.thresholds) < table.records
+    return "leave one out can inflate it where many records are alike, as here; K-fold does not" * many_alike
 
 
 def _lowered_areas(result: Result) -> list[str]:

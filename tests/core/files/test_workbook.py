@@ -80,6 +80,26 @@ def test_merged_cells_of_an_ods_file_are_not_lost_and_stop_only_their_own_sheet(
         read_data(tmp_path / "d.ods", ImportOptions(sheet="A & B"))
 
 
+def test_a_group_of_one_column_is_part_of_a_two_row_header(tmp_path):
+    (tmp_path / "d.csv").write_text(
+        "ID,Person,,Outcome,Class\n,Age,Sex,Death,\n" + "1,30,M,no,a\n2,40,F,yes,b\n" * 2
+    )
+    assert cells(read_data(tmp_path / "d.csv"))[:2] == [
+        ["ID", "Age", "Sex", "Death", "Class"],
+        ["1", "30", "M", "no", "a"],
+    ]
+
+
+def test_a_short_table_with_two_columns_is_no_cover_sheet(tmp_path):
+    short = [row[2:] for row in TABLE]
+    with xlsxwriter.Workbook(tmp_path / "d.xlsx") as book:
+        for rows in (short, TABLE * 3):
+            sheet = book.add_worksheet()
+            for line, row in enumerate(rows):
+                sheet.write_row(line, 0, row)
+    assert cells(read_data(tmp_path / "d.xlsx")) == short
+
+
 def test_a_short_cover_sheet_with_two_columns_is_passed_over(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "d.xlsx") as book:
         for name, rows in (("Read me", [["By", "us"], ["Year", "2024"]]), ("Survey", TABLE)):

@@ -9,9 +9,9 @@ import pytest
 
 import bayescheck
 from bayescheck.errors import InputError
-from bayescheck.matching import edits, listing
+from bayescheck.matching import edits, listing, remembered
 from bayescheck.matching.cut_preview import CutPreview
-from bayescheck.matching.document import to_document
+from bayescheck.matching.document import proposal, to_document
 from bayescheck.matching.encode import encode
 from bayescheck.matching.model import Bins
 from bayescheck.matching.prematch import prematch
@@ -54,12 +54,18 @@ def accepted(model, cases, cause, given=None):
 def confirmed(model, cases, cause, given=None):
     """Like `accepted`, for a guess that overrules numbers: accepting all close matches is not enough."""
     proposed = propose(model, cases, given)
-    for matching in (given, to_document(proposed), to_document(edits.accept_close(proposed))):
+    for matching in (
+        given,
+        to_document(proposed),
+        to_document(edits.accept_close(proposed)),
+        given or proposal(proposed),
+    ):
         with pytest.raises(InputError, match=f"(?s){cause}.*not be read as they are written"):
             settle(model, cases, matching, accept_close=True)
     checked = edits.confirm(proposed, proposed.pairs)
     edited = to_document(proposed)
-    edited["nodes"]["N"]["grade"] = "exact"
+    edited["nodes"]["N"] |= {"grade": "exact", **edited["nodes"]["N"]["to_do"]["to_confirm_add"]}
+    edited["nodes"]["N"]["values"] |= to_document(proposed)["nodes"]["N"]["values"]
     found = states(model, cases, checked)
     assert states(model, cases, to_document(checked)) == states(model, cases, edited) == found
     return found
@@ -79,6 +85,33 @@ def test_numbers_can_be_taken_as_written(each, cells, expected):
     confirmed(model, cases, "guesses")
     literal = edits.take_as_written(prematch(model, cases), "N")
     assert states(model, cases, literal) == states(model, cases, to_document(literal)) == expected
+    advised = to_document(prematch(model, cases))["nodes"]["N"]["to_do"]["to_take_as_written_add"]
+    assert states(model, cases, {"nodes": {"N": advised}}) == expected
+
+
+def test_a_guess_about_the_unit_is_not_carried_to_data_that_is_in_the_nodes_own(tmp_path):
+    model, fractions = case(COVER, [0.05, 0.2, 0.45, 0.5, 1] * 5)
+    percentages, guessed = case(COVER, [5, 20, 45, 50, 100] * 5)[1], prematch(model, fractions)
+    assert states(model, percentages, guessed, accept_close=True) == [0, 1, 1, 2, 2] * 5
+    checked = edits.confirm(guessed, ["N"])
+    with pytest.raises(InputError, match="another unit"):
+        states(model, percentages, checked)
+    remembered.remember(tmp_path, checked, guessed)
+    recalled = remembered.recall(tmp_path, prematch(model, percentages))
+    assert (states(model, percentages, recalled.matching), recalled.stale) == ([0, 1, 1, 2, 2] * 5, ["N"])
+
+
+def test_cut_points_added_to_a_saved_guess_of_codes_are_used():
+    model, cases = case(AGE, [1, 2, 3] * 9)
+    saved = to_document(prematch(model, cases))
+    saved["nodes"]["N"] |= {"cuts": [40, 65], "grade": "exact"}
+    assert states(model, cases, saved) == [0] * 27
+
+
+def test_taking_as_written_once_the_ranges_are_unmatched_leaves_the_numbers_to_match():
+    model, cases = case(node("N", "below_40 x40_60 x60_up"), [*AGES, 999])
+    without = edits.unmatch_values(prematch(model, cases), "N", [], ranges=True)
+    assert "999" in edits.take_as_written(without, "N").pairs["N"].unmatched
 
 
 def test_a_code_that_was_decided_stays_so_in_a_pair_that_is_close_for_its_name():

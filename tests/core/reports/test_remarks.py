@@ -48,8 +48,8 @@ def test_leave_one_out_says_that_its_broken_ties_inflate_hosmer_lemeshow():
         result = bayescheck.validate(NETWORK, screened(1000, 0.7), "Ill", method, seed=1)
         return calibration_chart(assess(result)["Ill"], 0, ReportOptions()).note
 
-    assert "leave one out inflates it" in note("loo")
-    assert "inflates" not in note("kfold")
+    assert "leave one out can inflate it" in note("loo")
+    assert "inflate" not in note("kfold")
 
 
 def test_groups_drawn_at_random_are_hardly_ever_called_alike():

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -49,6 +50,13 @@ def test_samples_with_little_variety_do_not_pass_for_each_other(columns, in_orde
     assert not optimistic(bayescheck.learn(NETWORK, first), second, method="test")
 
 
+@pytest.mark.parametrize("design", [["Never", "Former"], ["Never", "Former", "Current"] * 7 + ["Never"] * 4])
+def test_studies_with_the_same_design_and_a_rare_outcome_do_not_pass_for_each_other(design):
+    outcomes = np.where(np.random.default_rng(0).random((2, 1000)) < 0.03, "Yes", "No")
+    first, second = (pd.DataFrame({"Smoking": np.resize(design, 1000), CLASS: each}) for each in outcomes)
+    assert not optimistic(bayescheck.learn(NETWORK, first), second, method="test")
+
+
 def test_other_records_and_other_networks_are_not_accused(saved, cases):
     other = bayescheck.generate(NETWORK, len(cases), seed=5)
     assert not optimistic(saved, other, method="test")
@@ -94,5 +102,5 @@ def test_plain_crossvalidation_says_that_it_discards_what_was_learned(saved, cas
 def test_the_fingerprints_that_saved_networks_hold_stay_the_same():
     data = pd.DataFrame({CLASS: ["No", "Yes", None]})
     assert bayescheck.learn(NETWORK, data).learned_from.spared.keys() == {"5b860552415b", "af5000d92407"}
-    longer = pd.DataFrame({CLASS: ["No", "Yes"] * 16})
-    assert "r7aef06ebd467" in bayescheck.learn(NETWORK, longer).learned_from.spared
+    longer = pd.DataFrame({"Age": [(40, 55, 70)[n**3 // 7 % 3] for n in range(32)]})
+    assert "rf37909597c60" in bayescheck.learn(NETWORK, longer).learned_from.spared

@@ -28,11 +28,11 @@ LAST_ROW = re.compile(rb'.* r="[A-Z]{1,3}(\d{1,10})"[^<>]*(?<!/)>\s*<[^/]', re.D
 SHARED_TEXT = re.compile(rb' t="s"[^<>]*>\s*<[^<>]*>(\d{1,10})')
 END_OF_TEXT = re.compile(rb"<(?:/(?:\w+:)?si|(?:\w+:)?si/)>")
 HIDDEN_ROW = re.compile(rb'row r="(\d{1,10})"[^<>]* hidden="[1t]')
-FORMULA_RESULT = re.compile(rb"</f>\s*(<v[^<]*|</c>)")
+FORMULA_RESULT = re.compile(rb"</(?:\w+:)?f>\s*</?(?:\w+:)?(v[^<]*|c>)")
 RECALCULATE_ON_OPENING = re.compile(rb'fullCalcOnLoad="[1t]')
 ODS_MERGED_ROWS = re.compile(rb'<table:table table:name="([^"]*)"|number-rows-spanned="(?!1")')
 """Or the start of a sheet, with its name."""
-NO_RESULT, PLACEHOLDERS = b"</c>", {b"<v>", b"<v/>", b"<v />", b"<v>0"}
+NO_RESULT, PLACEHOLDERS = b"c>", {b"v>", b"v/>", b"v />", b"v>0"}
 SHORT_TEXT = 100
 """Bytes. Copies of texts up to this length are not worth adding up."""
 SPARSEST = 50

@@ -11,6 +11,11 @@ from bayescheck.errors import InputError
 
 SAMPLE_ROWS = 200
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+UNIT = re.compile(
+    r"[(\[].*[)\]]|%|‰|° ?[CF]?|\w*[a-zµμ]/[a-zµμ]\S*|[kmµμun]?[gl]|[kcmµμ]?m[23²³]?|mm ?hg|[kh]?pa|ha|lbs?"
+    r"|pp[mb]|bpm|years?|yrs?|months?|weeks?|days?|hours?|h|min|sec|s|eur|usd|[€$£-]",
+    re.IGNORECASE,
+)
 
 
 class Row(NamedTuple):
@@ -92,11 +97,14 @@ def _continues_names(rows: Sequence[Row]) -> bool:
         return False
     upper, lower = set(rows[0].filled), set(rows[1].filled)
     columns = {position for row in rows[2:] for position in row.filled}
+    # Remarks often stand in a last column with no name, which alone makes no group.
+    only_gap_is_last = lower - upper == {max(upper | lower)} and max(upper) - 1 in lower
     return (
         len(upper) > 1
         and bool(columns - lower)
         and any(position - 1 in lower for position in lower - upper)
-        and all(position + 1 in lower - upper for position in lower & upper)
+        and not all(UNIT.fullmatch(rows[1].cells[position].strip()) for position in lower)
+        and not (only_gap_is_last and len(lower & upper) > 1)
         and not _looks_like_record(rows[1:], share=0)
     )
 

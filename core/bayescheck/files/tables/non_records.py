@@ -7,14 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from bayescheck.dataset import MISSING_MARKERS, SOFT_MISSING_MARKERS, Column, Dataset
-from bayescheck.files.tables.header import NUMBER
+from bayescheck.files.tables.header import NUMBER, UNIT
 
 MAX_FOOTER_ROWS = 10
-UNIT = re.compile(
-    r"[(\[].*[)\]]|%|‰|° ?[CF]?|\w*[a-zµμ]/[a-zµμ]\S*|[kmµμun]?[gl]|[kcmµμ]?m[23²³]?|mm ?hg|[kh]?pa|ha|lbs?"
-    r"|pp[mb]|bpm|years?|yrs?|months?|weeks?|days?|hours?|h|min|sec|s|eur|usd|[€$£-]",
-    re.IGNORECASE,
-)
 SUMMARY = re.compile(
     r"((grand )?totals?|sums?|summe|gesamt|totale|totaal|suma|somme|mean|average|median|sd|count):?",
     re.IGNORECASE,

@@ -78,7 +78,8 @@ class SheetTable:
         if self._survey.uncalculated:
             raise InputError(
                 f"{self.title} has formulas that were never calculated, so the file does not hold their "
-                "results. Open it in a spreadsheet program, recalculate it and save it."
+                "results. Open it in a spreadsheet program, recalculate all (Ctrl+Alt+F9 in Excel, "
+                "Ctrl+Shift+F9 in LibreOffice) and save it."
             )
         if self.options.sheet is None and len(self.sheet_names) > 1:
             others = listed([name for name in self.sheet_names if name != self.sheet.name])
@@ -134,8 +135,7 @@ class SheetTable:
         fallback = None
         for name in self.sheet_names:
             sheet = load(name)
-            # A cover sheet has one column of remarks, or a few lines of two.
-            if sheet.width > 1 and sheet.height > (SHORT_SHEET if sheet.width == 2 else 1):
+            if not _is_cover(sheet):
                 return sheet
             if fallback is None or _likeness_to_data(sheet) > _likeness_to_data(fallback):
                 fallback = sheet
@@ -149,6 +149,14 @@ class SheetTable:
         rows: Iterator[Sequence[object]] = self.sheet.iter_rows(preserve_errors=True)
         for line, cells in islice(enumerate(rows, 1), first_line - 1, None):
             yield Row(line, [cell if type(cell) is str else _text(cell) for cell in cells])
+
+
+def _is_cover(sheet: CalamineSheet) -> bool:
+    """One column of remarks, or a few lines of headings with their texts."""
+    if sheet.width != 2 or not 1 < sheet.height <= SHORT_SHEET:
+        return sheet.width < 2 or sheet.height < 2
+    headings = [row[0] for row in sheet.to_python() if row[0] != ""]
+    return all(isinstance(heading, str) for heading in headings) and len(set(headings)) == len(headings)
 
 
 def _likeness_to_data(sheet: CalamineSheet) -> tuple[bool, int]:
