@@ -212,7 +212,7 @@ class _Restoration:
             bins = reading.applied_to(bins)
         elif close:
             bins = replace(bins, doubt=reading.doubt)
-        return cuts.with_bins(pair, bins)
+        return suspects.without_sentinels(cuts.with_bins(pair, bins), bins)
 
     @staticmethod
     def _undoes_ranges(pair: Pair, points: Sequence[float]) -> bool:

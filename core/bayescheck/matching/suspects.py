@@ -57,6 +57,13 @@ def sentinels_within(column: Column, bins: Bins) -> dict[str, int]:
     return {column.values[i]: state for i, state in states if state != UNMATCHED}
 
 
+def without_sentinels(pair: Pair, bins: Bins) -> Pair:
+    """Those that have no target yet are proposed as missing."""
+    return replace(
+        pair, targets={**dict.fromkeys(sentinels_within(pair.column, bins), SENTINEL), **pair.targets}
+    )
+
+
 def unlikely_alone(node: Node, states: Sequence[int] | Ints, records: int) -> bool:
     """Whether the network makes it hard to believe that so many records have only these states."""
     if isinstance(node.definition, NoisyMax):

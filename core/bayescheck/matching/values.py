@@ -86,7 +86,7 @@ def _into_intervals(pair: Pair, data: Dataset) -> Pair:
     reading = reading_of(pair.column, data, bins)
     bins = reading.applied_to(bins)
     numbers, records = _measurements(pair, bins)
-    pair, distinct = _without_sentinels(pair, bins), _distinct(numbers)
+    pair, distinct = suspects.without_sentinels(pair, bins), _distinct(numbers)
     states, named = bins.states_of(numbers), codes.state_numbers(node)
     unlikely = suspects.unlikely_alone(node, bins.reached(numbers), records)
     if distinct and named.keys() >= distinct:
@@ -121,7 +121,7 @@ def _match_numbers(pair: Pair, data: Dataset, reading: Reading) -> Pair:
     if bins := bins_from_labels(node.states, reading.decimal):
         bins = reading_of(column, data, bins).applied_to(bins)
         numbers, records = _measurements(pair, bins)
-        pair = _without_sentinels(pair, bins)
+        pair = suspects.without_sentinels(pair, bins)
         distinct = _distinct(numbers)
         if not (_look_like_codes(node, numbers, bins) and codes.by_position(node, distinct)):
             return replace(pair, bins=suspects.with_unit_checked(node, bins, numbers, records))
@@ -180,11 +180,6 @@ def _assign(
         for i in np.flatnonzero(np.isin(numbers, list(states))).tolist()
     }
     return replace(pair, targets={**found, **pair.targets})
-
-
-def _without_sentinels(pair: Pair, bins: Bins) -> Pair:
-    proposed = dict.fromkeys(suspects.sentinels_within(pair.column, bins), suspects.SENTINEL)
-    return replace(pair, targets={**proposed, **pair.targets})
 
 
 def _measurements(pair: Pair, bins: Bins) -> tuple[Floats, int]:
