@@ -131,7 +131,8 @@ def features():
                     command = clock(lambda w=words[feature]: run_command(w), 1)[0]
                     figure += f", command {command / python:.1f}×"
                     detail.append(f"command {duration(command)}")
-                yield Row(f"{feature}: {Path(name).stem}, {records:,} records", figure, "; ".join(detail))
+                work = f"{feature}: {Path(name).stem}, {records:,} records"
+                yield Row(work, figure, "; ".join(detail), "pause ≤ 100 ms", pause <= 0.1)
 
 
 def responsiveness():

@@ -68,6 +68,12 @@ class TextModel(QAbstractTableModel):
             return self.text(row, column)[:LONGEST_SHOWN] if role == _DISPLAY else None
         return "missing" if role == _DISPLAY else _look_of_missing(role)
 
+    def multiData(self, index: Index, roles: Any) -> None:
+        """Each call from Qt must wait for any busy worker, so a cell is asked for once and not once per role."""
+        for position in range(roles.size()):
+            wanted = roles[position]
+            wanted.setData(self.data(index, wanted.role()))
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             return self.row_header(section, role)
