@@ -200,7 +200,8 @@ def test_a_long_runs_result_is_not_discarded_unasked(main_window, user, files, m
     assert not result_windows(main_window)
 
 
-def test_runs_in_a_row_leak_neither_results_nor_widgets_nor_threads(main_window, user, tmp_path):
+@pytest.mark.no_qt_log  # pytest-qt would keep each of the offscreen platform's warnings.
+def test_a_hundred_runs_in_a_row_leak_neither_results_nor_widgets_nor_threads(main_window, user, tmp_path):
     open_copy_of_example(main_window, user, tmp_path)
 
     def run():
@@ -219,7 +220,7 @@ def test_runs_in_a_row_leak_neither_results_nor_widgets_nor_threads(main_window,
     for _ in range(3):
         run()
     *before, objects_before = census()
-    results = [run() for _ in range(20)]
+    results = [run() for _ in range(100)]
     *after, objects_after = census()
     assert not any(result() for result in results)
     assert all(now <= then for now, then in zip(after, before, strict=True))
