@@ -51,16 +51,38 @@ class Job:
     def data(self):
         return self.folder / "cases.csv"
 
+    @property
+    def finding(self):
+        """A root node and its first state, which instantiate exactly."""
+        root = bayescheck.read_network(self.model).nodes[0]
+        return root.id, root.states[0]
+
 
 def python_calls(job):
     """As in the window, the files are open already."""
     model, data = bayescheck.read_network(job.model), bayescheck.read_data(job.data)
     result, output = bayescheck.validate(model, data, job.node), job.folder / "python.csv"
+    evidence = ["{} = {}".format(*job.finding)]
+
+    def by(method):
+        return lambda: bayescheck.summary(bayescheck.validate(model, data, job.node, method))
+
     return {
         "Open both files": lambda: (bayescheck.read_network(job.model), bayescheck.read_data(job.data)),
         "Log-likelihood": lambda: bayescheck.loglik(model, data),
-        "Test only": lambda: bayescheck.summary(bayescheck.validate(model, data, job.node, "test")),
-        "10-fold": lambda: bayescheck.summary(bayescheck.validate(model, data, job.node)),
+        "Test only": by("test"),
+        "Leave one out": by("loo"),
+        "Holdout": by("holdout"),
+        "Bootstrap": by("bootstrap"),
+        "10-fold": by("kfold"),
+        "Compare two output files": lambda: bayescheck.compare(output, job.folder / "window.csv"),
+        "Learn and save naive Bayes": lambda: bayescheck.learn_baseline(
+            model, data, "naive-bayes", job.node, output=job.folder / "python.xdsl"
+        ),
+        "Instantiate and save": lambda: bayescheck.instantiate(
+            model, evidence, output=job.folder / "python.xdsl"
+        ),
+        "Update in batch": lambda: bayescheck.update(model, data, batch=True),
         "Save the output file": lambda: bayescheck.write_output(result, output),
         "Export a report": lambda: bayescheck.write_report(result, job.folder / "python.docx"),
         "Reopen the output file": lambda: bayescheck.summary(output),
@@ -77,24 +99,31 @@ def python_calls(job):
 def commands(job):
     """Each starts Python and reads its files."""
     both, node, output = (job.model, job.data), ("--class", job.node), job.folder / "python.csv"
+    saved = ("--output", job.folder / "command.xdsl")
     return {
         "Open both files": ("match", *both),
         "Log-likelihood": ("loglik", *both),
         "Test only": ("validate", *both, *node, "--method", "test"),
+        "Leave one out": ("validate", *both, *node, "--method", "loo"),
+        "Holdout": ("validate", *both, *node, "--method", "holdout"),
+        "Bootstrap": ("validate", *both, *node, "--method", "bootstrap"),
         "10-fold": ("validate", *both, *node),
+        "Compare two output files": ("compare", output, job.folder / "window.csv"),
+        "Learn and save naive Bayes": ("baseline", *both, *node, "--baseline", "naive-bayes", *saved),
+        "Instantiate and save": (
+            "instantiate",
+            job.model,
+            "--evidence",
+            "{} = {}".format(*job.finding),
+            *saved,
+        ),
         "Export a report": ("results", output, "--report", job.folder / "command.docx"),
         "Reopen the output file": ("results", output),
         "Compare with naive Bayes": ("versus", *both, *node, "--baseline", "naive-bayes"),
         "Learning curve": ("curve", *both, *node),
-        "Update in sequence": (
-            "update",
-            job.model,
-            "--data",
-            job.data,
-            "--output",
-            job.folder / "updated.xdsl",
-        ),
-        "Learn parameters": ("learn", *both, "--output", job.folder / "learned.xdsl"),
+        "Update in sequence": ("update", job.model, "--data", job.data, *saved),
+        "Update in batch": ("update", job.model, "--data", job.data, "--batch", *saved),
+        "Learn parameters": ("learn", *both, *saved),
         "Generate data": (
             "generate",
             job.model,
@@ -120,6 +149,8 @@ def features():
             bayescheck.generate(model, records, missing=0.05, seed=secrets.randbits(31) + 1, output=job.data)
             calls, words, stopwatch = python_calls(job), commands(job), window.Stopwatch()
             for feature, action in window.actions(main, user, job).items():
+                if feature == "Leave one out" and records > 1000:
+                    continue  # With missing cells its time grows with the square of the records.
                 seconds, pause = stopwatch.time(action)
                 user.check()
                 figure, detail = "", [f"window {duration(seconds)}, longest pause {duration(pause)}"]

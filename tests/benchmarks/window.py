@@ -8,13 +8,13 @@ import time
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QDialog, QTabWidget
+from PySide6.QtWidgets import QApplication, QDialog, QRadioButton, QTabWidget
 
 from bayescheck_app.common.theme import follow_system_theme
 from bayescheck_app.main_window.window import MainWindow
 from bayescheck_app.match_dialog.dialog import MatchDialog
 from bayescheck_app.updating_panel.panel import UpdatingPanel
-from tests.app import steps
+from tests.app import monitoring, steps
 from tests.app.user import User, field, menu, press, type_into
 
 
@@ -110,6 +110,56 @@ def actions(window, user, job):
         press(panel, "Choose…")
         press(panel, button)
 
+    def by(method):
+        def choose(dialog):
+            if not any(
+                b.isVisible() and "Holdout" in b.text().replace("&", "")
+                for b in dialog.findChildren(QRadioButton)
+            ):
+                press(dialog, "More options")
+            press(dialog, method)
+
+        return and_close(lambda: steps.validate(window, user, job.node, also=choose))
+
+    def compare_files():
+        def add(dialog):
+            for name in ("window.csv", "python.csv"):
+                user.will_choose_file(job.folder / name)
+                press(dialog, "Add Output Files…")
+            press(dialog, "OK")
+
+        user.will(QDialog, add)
+        menu(window, "Learning", "Compare Results…")
+
+    def save_network(name):
+        user.will_choose_file(job.folder / name)
+        menu(window, "File", "Save As…")
+        menu(window, "File", "Close")
+
+    def baseline():
+        def choose(dialog):
+            nodes = field(dialog, "Class node:")
+            nodes.setCurrentIndex(nodes.findText(job.node, Qt.MatchFlag.MatchStartsWith))
+            press(dialog, "OK")
+
+        user.will_press(MatchDialog, "OK")
+        user.will(QDialog, choose)
+        menu(window, "Learning", "Learn Baseline…")
+        save_network("naive.xdsl")
+
+    def instantiate():
+        window.tabs.setCurrentIndex(0)
+        page = window.tabs.currentWidget()
+        press(page, "Monitors")
+        QApplication.processEvents()
+        monitoring.click_state(page, *job.finding)
+        menu(window, "Inference", "Evidence Instantiation")
+        save_network("instantiated.xdsl")
+
+    def update_in_batch():
+        for text in ("Reset", "Run in Batch"):
+            press(window.findChild(UpdatingPanel), text)
+
     def every_tab():
         tabs = results().findChild(QTabWidget)
         for index in range(tabs.count()):
@@ -128,6 +178,7 @@ def actions(window, user, job):
         "Open both files": lambda: steps.open_files(window, user, job.model, job.data),
         "Log-likelihood": lambda: accepting(("Data", "Log Likelihood…"), "OK", "Close"),
         "Test only": and_close(lambda: steps.validate(window, user, job.node)),
+        **{method: by(method) for method in ("Leave one out", "Holdout", "Bootstrap")},
         "10-fold": lambda: steps.validate(window, user, job.node, "K-fold crossvalidation"),
         "Every tab of the results": every_tab,
         "Save the output file": lambda: save("Save Output File…", "window.csv"),
@@ -135,9 +186,13 @@ def actions(window, user, job):
         "Reopen the output file": and_close(
             lambda: steps.display_results(window, user, job.folder / "window.csv")
         ),
+        "Compare two output files": and_close(compare_files),
         "Compare with naive Bayes": and_close(lambda: with_class("Learning", "Compare Networks…")),
         "Learning curve": and_close(lambda: with_class("Learning", "Learning Curve…")),
+        "Learn and save naive Bayes": baseline,
+        "Instantiate and save": instantiate,
         "Update in sequence": lambda: update("Run in Sequence"),
+        "Update in batch": update_in_batch,
         "Learn parameters": lambda: accepting(("Learning", "Learn Parameters…"), "OK", "OK", "Close"),
         "Generate data": lambda: (user.will_press(QDialog, "OK"), generate()),
     }

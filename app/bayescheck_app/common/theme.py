@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from string import Template
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication, QPushButton, QWidget
 
@@ -76,6 +76,8 @@ def set_role(widget: W, role: Literal["primary", "link", "title", "heading", "mu
     """Give a button or label one of the looks in resources/theme.qss."""
     widget.setProperty("role", role)
     widget.style().polish(widget)
+    if widget.isVisible():  # A label takes up a role's padding only on this event.
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
     return widget
 
 

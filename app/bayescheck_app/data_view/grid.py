@@ -1,8 +1,8 @@
 """A table view for a TextModel of any size."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QItemSelectionModel, QSize, Qt
+from PySide6.QtGui import QAction, QFocusEvent, QKeySequence, QRegion
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from bayescheck.reports.content import Cell, LazyRows, Table
@@ -28,6 +28,13 @@ class _Header(QHeaderView):
         return self.sectionSizeFromContents(self.count() - 1) if self.count() else QSize(0, 0)
 
 
+def _is_change_of_window(event: QEvent) -> bool:
+    """Qt repaints every cell for these, just as a dialog closes and its run competes for the interpreter."""
+    if isinstance(event, QFocusEvent):
+        return event.reason() is Qt.FocusReason.ActiveWindowFocusReason
+    return event.type() in (QEvent.Type.WindowActivate, QEvent.Type.WindowDeactivate)
+
+
 class Grid(QTableView):
     def __init__(self, accessible_name: str) -> None:
         super().__init__()
@@ -51,6 +58,15 @@ class Grid(QTableView):
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(slot)
             self.addAction(action)
+
+    def event(self, event: QEvent) -> bool:
+        if not _is_change_of_window(event):
+            return super().event(event)
+        self.update(QRegion(self.rect()).subtracted(QRegion(self.contentsRect())))  # The focus ring.
+        return True
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        return _is_change_of_window(event) or super().viewportEvent(event)
 
     def show_model(self, model: TextModel) -> None:
         former = self.model()

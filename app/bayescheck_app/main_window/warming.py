@@ -1,6 +1,5 @@
 """Gets the libraries and the kernel ready while the user looks at the window."""
 
-import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -76,4 +75,3 @@ class WarmUpStatus(QWidget):
 def _load_kernel() -> None:
     if load("bayescheck.inference.compiled").is_cached():
         load("bayescheck.api.warm_up").warm_up()
-        gc.freeze()  # The kernels, like the libraries, are never garbage.

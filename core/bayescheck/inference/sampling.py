@@ -52,9 +52,7 @@ def generate(
         values = tuple(value for value, count in zip((*node.states, "*"), counts, strict=True) if count)
         renumber = (np.cumsum(counts > 0) - 1).astype(codes.dtype)
         columns.append(Column(node.id, values, codes if counts[: len(values)].all() else renumber[codes]))
-    how = f", with seed {seed}" * bool(
-        seed
-    ) + f"; each cell was left out with probability {missing:g}" * bool(missing)
-    return Dataset(
-        tuple(columns), notes=(f"The records are synthetic: they were sampled from {network.title}{how}.",)
-    )
+    seeded = f", with seed {seed}" if seed else ""
+    blanked = f"; each cell was left out with probability {missing:g}" if missing else ""
+    origin = f"The records are synthetic: they were sampled from {network.title}{seeded}{blanked}."
+    return Dataset(tuple(columns), notes=(origin,))

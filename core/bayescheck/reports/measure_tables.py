@@ -10,6 +10,7 @@ from bayescheck.measures.confusion import NOTHING_SCORED, OneAgainstRest
 from bayescheck.measures.estimate import Estimate
 from bayescheck.phrases import counted, listed
 from bayescheck.reports.content import NOT_IN_FILE, Cell, Row, Table, figure, number, percent
+from bayescheck.reports.curves import subject
 from bayescheck.reports.glossary import term
 from bayescheck.reports.options import ReportOptions
 from bayescheck.reports.remarks import lowered_area, raised_misfit
@@ -104,14 +105,9 @@ def state_table(measures: ClassMeasures, options: ReportOptions, state: int) -> 
     note = ""
     if measures.confusion.unpredicted:
         note = "A record with no prediction lowers sensitivity or specificity, and is under no curve."
-    subject = f"{measures.node}={measures.states[state]}"
     # A pasted table has no title, so its corner says which state is the positive one.
-    return Table(
-        f"Measures for {subject}, against all other states",
-        (subject, *estimate_header(options.level)),
-        rows,
-        note,
-    )
+    header = (subject(measures, state), *estimate_header(options.level))
+    return Table(f"Measures for {header[0]}, against all other states", header, rows, note)
 
 
 def state_estimates(

@@ -55,7 +55,7 @@ def raised_misfit(measures: ClassMeasures, state: int) -> str:
     """Of records with the same evidence, leave one out puts the positives in one group and the rest in the next."""
     table = measures.thresholds(state)
     many_alike = measures.left_one_out and 2 * len(table.thresholds) < table.records
-    return "leave one out can inflate it where many records are alike, as here; K-fold does not" * many_alike
+    return "leave one out can inflate it here" * many_alike
 
 
 def _lowered_areas(result: Result) -> list[str]:

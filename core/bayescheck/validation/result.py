@@ -109,11 +109,7 @@ class Result:
         return len(self.data)
 
     def __repr__(self) -> str:
-        scores = (
-            f"{node} {(each.predicted == each.actual)[each.actual >= 0].sum()}/{(each.actual >= 0).sum()}"
-            for node, each in self.classes.items()
-        )
-        return f"<Result for {len(self):,} records; correct: {', '.join(scores)}>"
+        return f"<Result for {len(self):,} records; class nodes: {', '.join(self.classes)}>"
 
     def find(self, typed: str) -> ClassResult:
         """By any name under which the class node could be chosen."""

@@ -6,6 +6,7 @@ import os
 import threading
 import time
 import weakref
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
@@ -122,6 +123,28 @@ def test_a_full_disk_does_not_lose_the_result(main_window, user, files, tmp_path
     user.will_choose_file(tmp_path / "again.csv")
     press(results, "Save Output File…")
     assert f"{CLASS}_predicted" in (tmp_path / "again.csv").read_text(encoding="utf-8")
+
+
+def test_an_output_file_that_another_program_holds_is_kept_and_so_is_the_result(
+    main_window, user, files, tmp_path, monkeypatch
+):
+    held, replace = tmp_path / "out.csv", Path.replace
+    held.write_text("open in a spreadsheet")
+
+    def refuse(path, target):
+        if target == held:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    will_validate(user, CLASS, output=held)
+    user.will_read_message(then_press="Replace")
+    user.will_read_message()
+    press(main_window, "Validate…")
+    assert all(words in user.messages[1] for words in ("out.csv", "another program", "not lost"))
+    assert held.read_text() == "open in a spreadsheet"
+    assert sorted(tmp_path.iterdir()) == sorted([*files, held])
+    assert len(result_windows(main_window)) == 1
 
 
 def test_settings_that_the_data_cannot_meet_return_to_the_dialog(main_window, user, files):

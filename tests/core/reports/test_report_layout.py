@@ -89,8 +89,7 @@ def test_the_table_of_all_class_nodes_fits_the_page_with_long_names(tmp_path):
 
 
 def test_a_printed_result_is_one_line(result):
-    correct = bayescheck.summary(result)["classes"]["Rare"]["correct"]
-    assert str(result).startswith(f"<Result for 300 records; correct: Rare {correct}/300, Common ")
+    assert str(result) == "<Result for 300 records; class nodes: Rare, Common>"
 
 
 def test_of_two_states_only_the_rarer_is_shown_unless_the_other_has_a_threshold(result, compared):
