@@ -114,7 +114,7 @@ class Engine:
             trial.answer(self.model.theta, codes, rows, wanted=wanted)
         except TooHard:
             return math.inf
-        return float(trial._local.work.registers[layout.PROGRAM_END])
+        return float(trial._local.work.registers[layout.PLANNED_LENGTH])
 
     def deciding(self, zeros: Bools) -> NDArray[np.int32]:
         """The families that posteriors need: the targets', and any whose `zeros` can rule a record out."""
@@ -199,23 +199,23 @@ class Engine:
         def integers(*shape: int) -> NDArray[np.int32]:
             return np.empty(shape, np.int32)
 
-        items = 3 * count + 1
+        items, words = 3 * count + 1, math.ceil(count / 64)
         scratch = PlanScratch(
             variables=integers(count),
             states=integers(count),
             rank=integers(count),
             local=np.full(count, NONE, np.int32),
-            families=integers(count),
-            scopes=integers(items, WIDEST),
-            widths=integers(items),
-            sizes=np.empty(items),
-            following=integers(items),
-            waiting=integers(count),
-            steps=np.empty((items, planner.DESK_FIELDS), np.int64),
-            stride=integers(count),
-            links=np.empty(count * math.ceil(count / 64), np.int64),
+            links=np.empty((count + 1) * words, np.int64),
             cost=np.empty(count),
-            lists=integers(2, WIDEST + 1),
+            families=integers(count + 1),
+            scopes=np.empty(items * words, np.int64),
+            sizes=np.empty(items),
+            following=integers(items + count),
+            first_input=integers(items),
+            turns=integers(items),
+            axes=integers(items, WIDEST),
+            steps=np.empty((items, planner.DESK_FIELDS), np.int64),
+            stride=integers(count + 1),
         )
         return KernelMemory(
             state=integers(count),

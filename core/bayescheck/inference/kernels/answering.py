@@ -11,6 +11,7 @@ from bayescheck.inference.kernels.pieces import find_bases, forget_programs, spl
 from bayescheck.inference.kernels.sweeps import read_posteriors, run
 
 CACHED_PROGRAM_LENGTH = 1 << 22
+SHORT_PROGRAM = 512
 
 
 @inner
@@ -49,11 +50,9 @@ def answer_records(
         if stop[0]:
             break
         registers = work.registers
-        if registers[at.PROGRAM_END] > CACHED_PROGRAM_LENGTH or 2 * registers[at.SHAPE_COUNT] > len(
-            work.shapes
-        ):
+        if registers[at.KEPT_END] > CACHED_PROGRAM_LENGTH or 2 * registers[at.SHAPE_COUNT] > len(work.shapes):
             forget_programs(work.shapes, registers)
-        observed, pieces = split_record(graph, work, codes, rows[row], wanted)
+        observed, pieces = split_record(graph, work, codes, rows[row], wanted, np.int64(SHORT_PROGRAM))
         if pieces == NONE:
             return row
         _swap(theta, override_cells, override_values, row, np.int64(1))

@@ -80,7 +80,7 @@ def collect_pieces(
             or 2 * work.registers[at.SHAPE_COUNT] > len(work.shapes)
         ):
             return ~row
-        _, pieces = split_record(graph, work, codes, rows[row], graph.children_first)
+        _, pieces = split_record(graph, work, codes, rows[row], graph.children_first, len(work.programs))
         if pieces == NONE:
             return row
         for k in range(pieces):

@@ -6,8 +6,8 @@ from bayescheck.inference.kernels.layout import NONE, Integer, Pointer
 
 
 @inlined
-def next_input(program: Pointer, start: Integer, outer: Integer, inner: Integer) -> Integer:
-    return start + at.INPUT_FIELDS + outer + (inner if program[start + at.STRIDE] == NONE else 0)
+def next_input(program: Pointer, start: Integer, rows: Integer, inner: Integer) -> Integer:
+    return start + at.INPUT_FIELDS + rows + (inner if program[start + at.STRIDE] == NONE else 0)
 
 
 @inlined
@@ -20,6 +20,10 @@ def source_of(
 
 
 @inlined
-def inner_offset(program: Pointer, start: Integer, outer: Integer, i: Integer) -> Integer:
-    stride = program[start + at.STRIDE]
-    return program[start + at.INPUT_FIELDS + outer + i] if stride == NONE else i * stride
+def row_offset(program: Pointer, start: Integer, state: Integer, row: Integer) -> Integer:
+    return state * program[start + at.JUMP] + program[start + at.INPUT_FIELDS + row]
+
+
+@inlined
+def following_row(state: Integer, row: Integer, rows: Integer) -> tuple[Integer, Integer]:
+    return (state + 1, 0) if row + 1 == rows else (state, row + 1)

@@ -7,18 +7,28 @@ No lane touches another, and each is rounded exactly as a plain float would be.
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core.typeconv import Conversion
-from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    lower_cast,
+    models,
+    overload,
+    register_model,
+    type_callable,
+)
 
 from bayescheck.arrays import Floats
+from bayescheck.inference.compiled import inlined
 
 LANES, MOST_LANES = WIDTHS = 8, 16
 """Sixteen take half as long again as eight, so ten folds on two threads are quicker with eight."""
+EIGHT, SIXTEEN = (tuple(range(width)) for width in WIDTHS)
 
 
 def empty_lanes(count: int, width: int) -> Floats:
@@ -70,15 +80,67 @@ lane_pointer = intrinsic(_address)
 """Like `pointer`, for an array whose rows become its numbers. A tuple as long as a row tells the compiler the width."""
 
 
-def _address_within(context: Any, floats: Any, start: Any) -> Any:
+def _address_within(context: Any, floats: Any, start: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.gep(arguments[0], [arguments[1]])
 
-    return _POINTERS[LANES](floats, types.int64), generate
+    return _POINTERS[len(lanes)](floats, types.int64, lanes), generate
 
 
 lanes_at = intrinsic(_address_within)
-"""The neighbouring floats from some place on, LANES to a number."""
+"""The neighbouring floats from some place on, one to a lane."""
+
+
+def _loaded(builder: Any, floats: Any, places: Sequence[Any]) -> Any:
+    vector = _vector(len(places))(None)
+    for lane, place in enumerate(places):
+        vector = builder.insert_element(
+            vector, builder.load(builder.gep(floats, [place])), ir.IntType(32)(lane)
+        )
+    return vector
+
+
+def _gather_listed(context: Any, floats: Any, base: Any, offsets: Any, start: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values, listed = builder.gep(arguments[0], [arguments[1]]), builder.gep(arguments[2], [arguments[3]])
+        places = [builder.load(builder.gep(listed, [ir.IntType(32)(lane)])) for lane in range(len(lanes))]
+        return _loaded(builder, values, places)
+
+    return _Lanes(len(lanes))(floats, types.int64, offsets, types.int64, lanes), generate
+
+
+lanes_listed = intrinsic(_gather_listed)
+"""The floats at a base plus each of the offsets from some start on."""
+
+
+def _gather_spaced(context: Any, floats: Any, start: Any, stride: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        places = [builder.mul(arguments[2], ir.IntType(64)(lane)) for lane in range(len(lanes))]
+        return _loaded(builder, builder.gep(arguments[0], [arguments[1]]), places)
+
+    return _Lanes(len(lanes))(floats, types.int64, types.int64, lanes), generate
+
+
+lanes_spaced = intrinsic(_gather_spaced)
+"""The floats at a start plus each multiple of a stride."""
+
+
+def for_plain_floats[**Arguments](function: Callable[Arguments, bool]) -> Callable[Arguments, bool]:
+    """Like `inlined`, for a shortcut that declines with False where its first argument points to lanes already."""
+    compiled: Any = inlined(function)
+
+    def shortcut(*arguments: Any) -> bool:
+        return False
+
+    @overload(shortcut, strict=False, jit_options={"forceinline": True})  # type: ignore[untyped-decorator]
+    def by_kind_of_cell(*arguments: Any) -> Any:
+        return (
+            (lambda *arguments: compiled(*arguments))
+            if isinstance(arguments[0], types.CPointer)
+            else shortcut
+        )
+
+    return cast(Callable[Arguments, bool], shortcut)
 
 
 @lower_cast(types.Float, _Lanes)  # type: ignore[untyped-decorator]

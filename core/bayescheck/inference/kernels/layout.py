@@ -10,12 +10,13 @@ A program is a run of integers:
     header    FAMILY_COUNT, STEP_COUNT
     families  one number each
     steps     the offset of each from the header
-    a step    the fields below, then for each input: SOURCE, SINK, STRIDE, OUTER offsets, INNER offsets
+    a step    the fields below, then for each input: SOURCE, SINK, STRIDE, JUMP, ROWS offsets, INNER offsets
 
 A step multiplies its inputs over OUTER × INNER cells, then sums out VARIABLE, the slowest axis, if it has one,
-which leaves a message of SIZE cells.
-An input's entry for cell (o, i) lies at its base plus its o-th outer and its i-th inner offset. Inner
-offsets that are multiples of one STRIDE are not listed; otherwise STRIDE is NONE.
+which leaves a message of SIZE cells. Where that axis is an outer one, each of its states has ROWS of the outer rows.
+An input's entry lies at its base, plus the state times its JUMP, plus its offset for the row and its inner offset.
+Inner offsets that are multiples of one STRIDE are not listed; otherwise STRIDE is NONE.
+Steps that the reverse sweep does not visit share one place for their PRODUCT.
 """
 
 from typing import Any, NamedTuple
@@ -34,8 +35,8 @@ WIDEST = 32
 """No table over more variables than this fits in memory."""
 
 FAMILY_COUNT, STEP_COUNT, HEADER = range(3)
-OUTER, INNER, VARIABLE, STATES, SIZE, PRODUCT, MESSAGE, MARGINAL, INPUT_COUNT, STEP_FIELDS = range(10)
-SOURCE, SINK, STRIDE, INPUT_FIELDS = range(4)
+OUTER, ROWS, INNER, VARIABLE, STATES, SIZE, PRODUCT, MESSAGE, MARGINAL, INPUT_COUNT, STEP_FIELDS = range(11)
+SOURCE, SINK, STRIDE, JUMP, INPUT_FIELDS = range(5)
 """SOURCE is a family's slot, or the complement of where a message lies. SINK is where the reverse sweep
 puts the message's marginal (for a family: zero, meaning the counts), or NONE when nobody needs it."""
 
@@ -44,7 +45,8 @@ UNOBSERVED = -1
 BARREN = -2
 """Unobserved, with nothing observed or asked for below it: it sums to one and is left out."""
 
-PROGRAM_END, SHAPE_COUNT, STAMP, NEEDED_PROGRAM, NEEDED_CELLS, REGISTERS = range(6)
+PROGRAM_END, KEPT_END, PLANNED_LENGTH, SHAPE_COUNT, STAMP, NEEDED_PROGRAM, NEEDED_CELLS, REGISTERS = range(8)
+EMPTY, SEEN_ONCE, FIRST_PLACE = range(3)
 
 
 class Graph(NamedTuple):
@@ -82,19 +84,21 @@ class PlanScratch(NamedTuple):
     rank: NDArray[np.int32]
     local: NDArray[np.int32]
     """Per variable of the graph, its number within the piece: at first as found, later its turn. Else NONE."""
+    links: NDArray[np.int64]
+    """Per variable, the set of those that share a table with it, itself included."""
+    cost: NDArray[np.float64]
     families: NDArray[np.int32]
-    scopes: NDArray[np.int32]
-    """Per item, its variables."""
-    widths: NDArray[np.int32]
+    scopes: NDArray[np.int64]
+    """Per item, the set of its variables."""
     sizes: NDArray[np.float64]
     following: NDArray[np.int32]
     """Links the items that wait for one variable's turn, and then the inputs of one step."""
-    waiting: NDArray[np.int32]
+    first_input: NDArray[np.int32]
+    turns: NDArray[np.int32]
+    """Per step, the variable that it sums out, or NONE."""
+    axes: NDArray[np.int32]
     steps: NDArray[np.int64]
     stride: NDArray[np.int32]
-    links: NDArray[np.int64]
-    cost: NDArray[np.float64]
-    lists: NDArray[np.int32]
 
 
 class KernelMemory(NamedTuple):
@@ -112,7 +116,7 @@ class KernelMemory(NamedTuple):
     bases: NDArray[np.int32]
     registers: NDArray[np.int64]
     shapes: NDArray[np.uint64]
-    """A hash table: two keys and one more than the program's place."""
+    """A hash table: two keys, then EMPTY, SEEN_ONCE, or FIRST_PLACE plus the program's place."""
     programs: NDArray[np.int32]
     cells: NDArray[np.float64]
     exponents: NDArray[np.int32]

@@ -3,7 +3,8 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from bayescheck.inference.compiled import inner
+from bayescheck.inference.compiled import inlined, inner
+from bayescheck.inference.kernels import bitsets
 from bayescheck.inference.kernels.layout import NONE, WIDEST, Integer, PlanScratch, Pointer, pointer
 
 HOPELESS = 1e300
@@ -12,109 +13,77 @@ CELLS_WORTH_REORDERING = 512
 """In the average step."""
 
 
-@inner
-def _neighbours(links: Pointer, words: int, variable: Integer, found: Pointer) -> int:
-    """List them in `found`, giving up at WIDEST."""
-    count = 0
+@inlined
+def _cost(links: Pointer, words: Integer, states: Pointer, variable: Integer, target: Integer) -> float:
+    """The states at both ends of the links that it would add, and a fraction that settles ties."""
+    if bitsets.size_of(links, words, variable) > WIDEST:
+        return HOPELESS
+    fill, size = 0, 1.0
     for word in range(words):
         bits = links[variable * words + word]
-        while bits and count < WIDEST:
-            found[count] = word * 64 + trailing_zeros(bits)
+        while bits:
+            near = word * 64 + trailing_zeros(bits)
             bits &= bits - 1
-            count += 1
-    return count
-
-
-@inner
-def _cost(
-    links: Pointer, words: int, states: Pointer, variable: Integer, target: Integer, found: Pointer
-) -> float:
-    """The weighted fill, and a fraction that settles ties."""
-    count = _neighbours(links, words, variable, found)
-    if count == WIDEST:
-        return HOPELESS
+            size *= states[near]
+            for other in range(words):
+                unlinked = links[variable * words + other] & ~links[near * words + other]
+                fill += states[near] * bitsets.count_bits(unlinked)
     # A variable with many states waits for the others in its steps, and so becomes their inner axis.
-    fill, size = 0, float(states[variable] if states[variable] >= MANY_STATES else 1)
-    for i in range(count):
-        a, unlinked = found[i], 0
-        size *= states[a]
-        for word in range((a >> 6) + 1):
-            bits = links[variable * words + word] & ~links[a * words + word]
-            if word == a >> 6:
-                bits &= ~(-1 << (a & 63))
-            while bits:
-                unlinked += states[word * 64 + trailing_zeros(bits)]
-                bits &= bits - 1
-        fill += unlinked * states[a]
+    size /= 1 if states[variable] >= MANY_STATES else states[variable]
     # A target that goes last needs no reverse sweep.
     return fill + (1.0 if variable == target else size / (size + 1e4))
 
 
 @inner
-def _join(links: Pointer, words: int, group: Pointer, count: Integer) -> bool:
-    """Link every pair in the group. True if any link is new."""
-    added = 0
-    for i in range(count):
-        for j in range(count):
-            if i != j:
-                at = group[i] * words + (group[j] >> 6)
-                bit = 1 << (group[j] & 63)
-                added |= bit & ~links[at]
-                links[at] |= bit
-    return added != 0
-
-
-@inner
-def rank_variables(scratch: PlanScratch, count: int, factors: int, target: Integer) -> bool:
-    """Fill in each variable's turn. False if some step would span more than WIDEST variables."""
-    words = (count + 63) >> 6
-    links, rank = pointer(scratch.links), pointer(scratch.rank)
-    for at in range(count * words):
-        links[at] = 0
-    for factor in range(factors):
-        _join(links, words, pointer(scratch.scopes[factor]), np.int64(scratch.widths[factor]))
-    cells = _eliminate(scratch, count, words, target)
-    if target != NONE and rank[target] < count - 1 and CELLS_WORTH_REORDERING * count < cells < HOPELESS:
+def rank_variables(scratch: PlanScratch, count: int, target: Integer) -> bool:
+    """Fill in each variable's turn, from the links. False if some step would span more than WIDEST variables."""
+    words, links = bitsets.words_for(count), pointer(scratch.links)
+    for attempt in range(2):
+        # The compiler makes the usual case a copy of its own, without the loops over words.
+        cells = (
+            _eliminate(scratch, count, 1, target) if words == 1 else _eliminate(scratch, count, words, target)
+        )
+        is_last = target == NONE or scratch.rank[target] == count - 1
+        if attempt or is_last or not CELLS_WORTH_REORDERING * count < cells < HOPELESS:
+            break
         # With the links that were added, some other variable can always go next without adding more.
         for one in range(count):
-            for other in range(count):
-                if links[one * words + (other >> 6)] & 1 << (other & 63):
-                    links[other * words + (one >> 6)] |= 1 << (one & 63)
-        _eliminate(scratch, count, words, target)
+            for word in range(words):
+                bits = links[one * words + word]
+                while bits:
+                    bitsets.add(links, words, word * 64 + trailing_zeros(bits), one)
+                    bits &= bits - 1
     return cells < HOPELESS
 
 
-@inner
-def _eliminate(scratch: PlanScratch, count: int, words: int, target: Integer) -> float:
-    """Returns the cells of all steps. Each variable is left linked to its later neighbours alone."""
+@inlined
+def _eliminate(scratch: PlanScratch, count: int, words: Integer, target: Integer) -> float:
+    """Returns the cells of all steps. Each variable is left linked to itself and its later neighbours alone."""
     links, states, cost = pointer(scratch.links), pointer(scratch.states), pointer(scratch.cost)
-    near, spare, cells = pointer(scratch.lists[0]), pointer(scratch.lists[1]), 0.0
+    near, cells, stale = pointer(scratch.axes), 0.0, count
     for variable in range(count):
-        cost[variable] = _cost(links, words, states, variable, target, spare)
+        cost[variable] = _cost(links, words, states, variable, target)
 
     for turn in range(count):
-        best = np.int64(0)
+        best, lowest = 0, HOPELESS
         for variable in range(count):
-            if cost[variable] < cost[best]:
-                best = np.int64(variable)
-        if cost[best] >= HOPELESS:
+            best, lowest = (variable, cost[variable]) if cost[variable] < lowest else (best, lowest)
+        if lowest == HOPELESS:
             return HOPELESS
-        scratch.rank[best] = turn
-        cost[best] = np.inf
-        degree = _neighbours(links, words, best, near)
-        filled = _join(links, words, near, degree)
-        size = float(states[best])
-        for i in range(degree):
-            size *= states[near[i]]
-            links[near[i] * words + (best >> 6)] &= ~(1 << (best & 63))
-        cells += size
-        for word in range(words):
+        scratch.rank[best], cost[best], size = turn, np.inf, 1.0
+        bitsets.unite(links, words, stale, best, best)
+        for k in range(bitsets.list_members(links, words, best, near)):
+            size *= states[near[k]]
+            bitsets.unite(links, words, near[k], near[k], best)
             # New links also lower the fill of the neighbours' neighbours.
-            stale = links[best * words + word]
-            for i in range(degree if filled else 0):
-                stale |= links[near[i] * words + word]
-            while stale:
-                other = word * 64 + trailing_zeros(stale)
-                cost[other] = _cost(links, words, states, other, target, spare)
-                stale &= stale - 1
+            bitsets.unite(links, words, stale, stale, near[k] if lowest >= 1 else best)
+            links[near[k] * words + (best >> 6)] &= ~((near[k] != best) << (best & 63))
+        cells += size
+        links[stale * words + (best >> 6)] &= ~(1 << (best & 63))
+        for word in range(words):
+            bits = links[stale * words + word]
+            while bits:
+                other = word * 64 + trailing_zeros(bits)
+                cost[other] = _cost(links, words, states, other, target)
+                bits &= bits - 1
     return cells

@@ -21,17 +21,18 @@ from bayescheck.inference.kernels.planner import plan
 @inner
 def forget_programs(shapes: Array, registers: Array) -> None:
     for slot in range(len(shapes)):
-        shapes[slot, 2] = 0
-    registers[at.PROGRAM_END] = registers[at.SHAPE_COUNT] = 0
+        shapes[slot, 2] = at.EMPTY
+    registers[at.KEPT_END] = registers[at.SHAPE_COUNT] = 0
 
 
 @inner
 def split_record(
-    graph: Graph, work: KernelMemory, codes: Array, record: int, wanted: Array
+    graph: Graph, work: KernelMemory, codes: Array, record: int, wanted: Array, short: Integer
 ) -> tuple[int, int]:
     """Cover the `wanted` families. Returns the numbers of observed cells and of pieces, now in the memory.
 
-    The number of pieces is NONE where the memory is too small.
+    The number of pieces is NONE where the memory is too small. A program that is not `short` is kept only once
+    its shape recurs. Until then the next record's takes its place, which is still in the cache.
     """
     state, in_piece, visited = pointer(work.state), pointer(work.in_piece), pointer(work.visited)
     member_start, members = pointer(graph.member_start), pointer(graph.members)
@@ -46,14 +47,15 @@ def split_record(
             value = code[variable * records + record]
         if covered[variable]:
             work.clamp[variable], value = value, UNOBSERVED
-        elif value < 0 and not kept[variable]:
-            value = BARREN
+        else:
+            # No branch here depends on the record, since the processor could not predict it.
+            matters = kept[variable] | (value >= 0)
             for k in range(child_start[variable], child_start[variable + 1]):
-                if state[children[k]] != BARREN:
-                    value = UNOBSERVED
-                    break
+                matters |= state[children[k]] != BARREN
+            value = max(value, UNOBSERVED) if matters else BARREN
         state[variable] = value
 
+    work.registers[at.PROGRAM_END] = work.registers[at.KEPT_END]
     stamp = before = work.registers[at.STAMP]
     observed = pieces = 0
     for family in wanted:
@@ -96,13 +98,18 @@ def split_record(
         slot = np.int64(first_key) & mask
         while shapes[slot, 2] and (shapes[slot, 0] != first_key or shapes[slot, 1] != second_key):
             slot = (slot + 1) & mask
-        if not shapes[slot, 2]:
-            place = plan(graph, work, found)
+        place = np.int64(shapes[slot, 2]) - at.FIRST_PLACE
+        if place < 0:
+            place, is_new = plan(graph, work, found), shapes[slot, 2] == at.EMPTY
             if place == NONE:
                 return observed, NONE
-            shapes[slot, 0], shapes[slot, 1], shapes[slot, 2] = first_key, second_key, place + 1
-            work.registers[at.SHAPE_COUNT] += 1
-        work.pieces[pieces], work.piece_keys[pieces] = np.int64(shapes[slot, 2]) - 1, first_key
+            end = work.registers[at.PROGRAM_END]
+            work.registers[at.SHAPE_COUNT] += is_new
+            work.registers[at.PLANNED_LENGTH] += end - place
+            shapes[slot, 0], shapes[slot, 1], shapes[slot, 2] = first_key, second_key, at.SEEN_ONCE
+            if not is_new or end - place <= short:
+                shapes[slot, 2], work.registers[at.KEPT_END] = at.FIRST_PLACE + place, end
+        work.pieces[pieces], work.piece_keys[pieces] = place, first_key
         pieces += 1
     return observed, pieces
 

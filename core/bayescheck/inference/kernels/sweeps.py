@@ -9,11 +9,11 @@ from typing import Any
 
 from bayescheck.inference.compiled import inlined, inner
 from bayescheck.inference.kernels import layout as at
-from bayescheck.inference.kernels.contraction import contract
-from bayescheck.inference.kernels.inputs import inner_offset, next_input, source_of
-from bayescheck.inference.kernels.lanes import LANES
+from bayescheck.inference.kernels.inputs import following_row, next_input, row_offset, source_of
+from bayescheck.inference.kernels.lanes import LANES, MOST_LANES
 from bayescheck.inference.kernels.layout import NONE, Integer, Pointer
 from bayescheck.inference.kernels.series import log
+from bayescheck.inference.kernels.vectors import add_rows, contract, multiply_and_sum
 
 SAFE_FROM_UNDERFLOW = 1e-150
 """Nothing in a sweep exceeds one, so whatever underflowed is negligible beside a total above this."""
@@ -23,31 +23,38 @@ TINY = sys.float_info.min
 
 
 @inlined
-def _multiply(
-    program: Pointer,
-    start: Integer,
-    outer: Integer,
-    inner: Integer,
-    source: Pointer,
-    base: Integer,
-    cells: Pointer,
-    product: Integer,
-    first: bool,
-) -> None:
-    """One input into a step's product, or as its start. The compiler makes a loop of each case."""
-    stride, rows = program[start + at.STRIDE], start + at.INPUT_FIELDS
-    for o in range(outer):
-        row, to = base + program[rows + o], product + o * inner
-        if stride == NONE:
-            for i in range(inner):
-                cells[to + i] = source[row + program[rows + outer + i]] * (1.0 if first else cells[to + i])
-        elif stride == 0:
-            value = source[row]
-            for i in range(inner):
-                cells[to + i] = value * (1.0 if first else cells[to + i])
-        else:
-            for i in range(inner):
-                cells[to + i] = source[row + i * stride] * (1.0 if first else cells[to + i])
+def _multiply(program: Pointer, head: Integer, bases: Pointer, theta: Pointer, cells: Pointer) -> None:
+    """A step's product, input by input. The compiler makes a loop of each case."""
+    outer, rows, inner = program[head + at.OUTER], program[head + at.ROWS], program[head + at.INNER]
+    product, start, first = program[head + at.PRODUCT], head + at.STEP_FIELDS, True
+    for _ in range(program[head + at.INPUT_COUNT]):
+        values, base = source_of(program, start, bases, theta, cells)
+        stride, listed, state, row = program[start + at.STRIDE], start + at.INPUT_FIELDS + rows, 0, 0
+        for o in range(outer if base != NONE else 0):
+            entry, to = base + row_offset(program, start, state, row), product + o * inner
+            if stride == NONE:
+                for i in range(inner):
+                    cells[to + i] = values[entry + program[listed + i]] * (1.0 if first else cells[to + i])
+            else:
+                for i in range(inner):
+                    cells[to + i] = values[entry + i * stride] * (1.0 if first else cells[to + i])
+            state, row = following_row(state, row, rows)
+        start, first = next_input(program, start, rows, inner), first and base == NONE
+    for cell in range(product, product + outer * inner if first else product):
+        cells[cell] = 1.0
+
+
+@inlined
+def _multiply_few(program: Pointer, head: Integer, bases: Pointer, theta: Pointer, cells: Pointer) -> None:
+    inner, product = program[head + at.INNER], program[head + at.PRODUCT]
+    for i in range(inner):
+        start, value = head + at.STEP_FIELDS, 1.0
+        for _ in range(program[head + at.INPUT_COUNT]):
+            values, base = source_of(program, start, bases, theta, cells)
+            if base != NONE:
+                value = values[base + program[start + at.INPUT_FIELDS + 1 + i]] * value
+            start += at.INPUT_FIELDS + 1 + inner
+        cells[product + i] = value
 
 
 @inner
@@ -59,35 +66,30 @@ def forward(
     message = 0
     for step in range(steps, steps + program[at.STEP_COUNT]):
         head = program[step]
-        outer, inner = program[head + at.OUTER], program[head + at.INNER]
+        inner, states = program[head + at.INNER], program[head + at.STATES]
         product, message = program[head + at.PRODUCT], program[head + at.MESSAGE]
         variable, size = program[head + at.VARIABLE], program[head + at.SIZE]
         if stop[0]:
             break
-        if (
-            program[head + at.MARGINAL] == NONE
-            and outer >= program[head + at.STATES] > 1
-            and size >= LANES
-            and program[head + at.INPUT_COUNT] == 2
-            and clamp[variable] == NONE
-            and contract(program, head, bases, theta, cells)
-        ):
-            continue
-        start, first = head + at.STEP_FIELDS, True
-        for _ in range(program[head + at.INPUT_COUNT]):
-            values, base = source_of(program, start, bases, theta, cells)
-            if base != NONE:
-                _multiply(program, start, outer, inner, values, base, cells, product, first)
-                first = False
-            start = next_input(program, start, outer, inner)
-        for cell in range(product, product + outer * inner if first else product):
-            cells[cell] = 1.0
+        is_multiplied = False
+        if inner >= LANES and (variable == NONE or clamp[variable] == NONE):
+            sums_rows = program[head + at.OUTER] > program[head + at.ROWS]
+            is_pair = program[head + at.INPUT_COUNT] == 2 and program[head + at.MARGINAL] == NONE
+            if sums_rows and is_pair and contract(cells, program, head, bases, theta):
+                continue
+            is_multiplied = inner >= MOST_LANES and multiply_and_sum(cells, program, head, bases, theta)
+            if is_multiplied and sums_rows:
+                continue
+        if inner < MOST_LANES and program[head + at.OUTER] == 1:
+            _multiply_few(program, head, bases, theta, cells)
+        elif not is_multiplied:
+            _multiply(program, head, bases, theta, cells)
         if variable != NONE:
             known = clamp[variable]
             block = product + max(known, 0) * size
             for cell in range(size):
                 cells[message + cell] = cells[block + cell]
-            for state in range(1, program[head + at.STATES] if known == NONE else 1):
+            for state in range(1, states if known == NONE else 1):
                 for cell in range(size):
                     cells[message + cell] += cells[product + state * size + cell]
     return message
@@ -113,17 +115,18 @@ def _forward_scaled(
         head = program[step]
         outer, inner, size = program[head + at.OUTER], program[head + at.INNER], program[head + at.SIZE]
         product, message = program[head + at.PRODUCT], program[head + at.MESSAGE]
-        variable = program[head + at.VARIABLE]
+        variable, rows = program[head + at.VARIABLE], program[head + at.ROWS]
         known = NONE if variable == NONE else clamp[variable]
         for cell in range(outer * inner):
             cells[product + cell], exponents[product + cell] = known == NONE or cell // size == known, 0
         start = head + at.STEP_FIELDS
         for _ in range(program[head + at.INPUT_COUNT]):
-            source, rows = program[start + at.SOURCE], start + at.INPUT_FIELDS
+            source, stride = program[start + at.SOURCE], program[start + at.STRIDE]
             for o in range(outer if source < 0 or bases[source] != NONE else 0):
                 for i in range(inner):
                     cell = product + o * inner + i
-                    offset = program[rows + o] + inner_offset(program, start, outer, i)
+                    offset = program[start + at.INPUT_FIELDS + rows + i] if stride == NONE else i * stride
+                    offset += row_offset(program, start, o // rows, o % rows)
                     if source < 0:
                         cells[cell] *= cells[~source + offset]
                         exponents[cell] += exponents[~source + offset]
@@ -134,13 +137,13 @@ def _forward_scaled(
                         exponents[cell] += exponent
                 if stop[0]:
                     return 0.0
-            start = next_input(program, start, outer, inner)
+            start = next_input(program, start, rows, inner)
         for cell in range(0 if variable == NONE else size):
             top, total = LOWEST_EXPONENT, 0.0
-            for term in range(product + cell, message, size):
+            for term in range(product + cell, product + outer * inner, size):
                 if cells[term] > 0:
                     top = max(top, exponents[term])
-            for term in range(product + cell, message, size):
+            for term in range(product + cell, product + outer * inner, size):
                 cells[term] = math.ldexp(cells[term], exponents[term] - top)
                 total += cells[term]
             cells[message + cell], exponents[message + cell] = total, top if total > 0 else 0
@@ -150,26 +153,33 @@ def _forward_scaled(
 @inlined
 def _project(
     program: Pointer,
+    head: Integer,
     start: Integer,
-    outer: Integer,
-    inner: Integer,
     target: Pointer,
     base: Integer,
     cells: Pointer,
     product: Integer,
 ) -> None:
     """Add a step's posterior to one input's entries: the reverse of `_multiply`."""
-    stride, rows = program[start + at.STRIDE], start + at.INPUT_FIELDS
+    outer, rows, inner = program[head + at.OUTER], program[head + at.ROWS], program[head + at.INNER]
+    stride, listed, state, row = program[start + at.STRIDE], start + at.INPUT_FIELDS + rows, 0, 0
+    if outer == 1 and stride == NONE:
+        for i in range(inner):
+            target[base + program[listed + i]] += cells[product + i]
+        return
+    if stride == 1 and inner >= LANES and add_rows(cells, product, program, head, start, target, base):
+        return
     for o in range(outer):
-        row, belief = base + program[rows + o], product + o * inner
+        entry, belief = base + row_offset(program, start, state, row), product + o * inner
         if stride == NONE:
             for i in range(inner):
-                target[row + program[rows + outer + i]] += cells[belief + i]
+                target[entry + program[listed + i]] += cells[belief + i]
         elif stride == 0:
-            target[row] += _total(cells, belief, inner)
+            target[entry] += _total(cells, belief, inner)
         else:
             for i in range(inner):
-                target[row + i * stride] += cells[belief + i]
+                target[entry + i * stride] += cells[belief + i]
+        state, row = following_row(state, row, rows)
 
 
 @inlined
@@ -201,7 +211,7 @@ def reverse(
         marginal, product = program[head + at.MARGINAL], program[head + at.PRODUCT]
         if marginal == NONE or stop[0]:
             continue
-        outer, inner, message = program[head + at.OUTER], program[head + at.INNER], program[head + at.MESSAGE]
+        rows, inner, message = program[head + at.ROWS], program[head + at.INNER], program[head + at.MESSAGE]
         variable, size = program[head + at.VARIABLE], program[head + at.SIZE]
         if variable == NONE:
             product = marginal
@@ -222,8 +232,8 @@ def reverse(
                 target, base = (cells, sink) if source < 0 else (counts, bases[source])
                 for cell in range(sink, sink + (sink - ~source) if source < 0 else sink):
                     cells[cell] = 0.0
-                _project(program, start, outer, inner, target, base, cells, product)
-            start = next_input(program, start, outer, inner)
+                _project(program, head, start, target, base, cells, product)
+            start = next_input(program, start, rows, inner)
 
 
 @inner

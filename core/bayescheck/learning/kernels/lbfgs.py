@@ -23,6 +23,27 @@ def _dot(first: Array, second: Array) -> float:
 
 
 @summing
+def _add_then_dot(out: Array, share: float, added: Array, other: Array) -> float:
+    """Both in one pass, since large tables do not fit in the cache."""
+    total = 0.0
+    for cell in range(len(out)):
+        out[cell] = value = out[cell] + share * added[cell]
+        total += other[cell] * value
+    return total
+
+
+@summing
+def _rescale(out: Array, metric: Array, gradient_change: Array, curvature: float) -> None:
+    """By the metric, scaled to agree with the newest curvature."""
+    weighted = 0.0
+    for cell in range(len(out)):
+        weighted += metric[cell] * gradient_change[cell] * gradient_change[cell]
+    scale = curvature / weighted if weighted > 0 else 1.0
+    for cell in range(len(out)):
+        out[cell] *= scale * metric[cell]
+
+
+@summing
 def _log_probabilities(theta: Array, counts: Array, prior: Array) -> tuple[float, float]:
     of_counts = of_prior = 0.0
     for cell in range(len(theta)):
@@ -89,29 +110,26 @@ def search_direction(
     out: Array,
 ) -> None:
     """The quasi-Newton step. `steps`, `gradient_changes` and `curvatures` are rings, written `made` times."""
-    memory, size = len(steps), len(out)
-    oldest = max(made - memory, 0)
-    for cell in range(size):
-        out[cell] = gradient[cell]
+    for cell in range(len(out)):
+        out[cell] = gradient[cell] if made else gradient[cell] * metric[cell]
+    if not made:
+        return
+    memory = len(steps)
+    oldest, newest = max(made - memory, 0), (made - 1) % memory
+    along = _dot(steps[newest], out)
     for pair in range(made - 1, oldest - 1, -1):
         slot = pair % memory
-        gradient_change = gradient_changes[slot]
-        shares[slot] = share = _dot(steps[slot], out) / curvatures[slot]
-        for cell in range(size):
-            out[cell] -= share * gradient_change[cell]
-    scale = 1.0
-    if made:
-        newest, weighted = (made - 1) % memory, 0.0
-        for cell in range(size):
-            weighted += metric[cell] * gradient_changes[newest, cell] * gradient_changes[newest, cell]
-        scale = curvatures[newest] / weighted if weighted > 0 else 1.0
-    for cell in range(size):
-        out[cell] *= scale * metric[cell]
+        shares[slot] = along / curvatures[slot]
+        along = _add_then_dot(
+            out, -shares[slot], gradient_changes[slot], steps[max(pair - 1, oldest) % memory]
+        )
+    _rescale(out, metric, gradient_changes[newest], curvatures[newest])
+    along = _dot(gradient_changes[oldest % memory], out)
     for pair in range(oldest, made):
-        slot = pair % memory
-        step, share = steps[slot], shares[slot] - _dot(gradient_changes[slot], out) / curvatures[slot]
-        for cell in range(size):
-            out[cell] += share * step[cell]
+        slot, following = pair % memory, min(pair + 1, made - 1) % memory
+        along = _add_then_dot(
+            out, shares[slot] - along / curvatures[slot], steps[slot], gradient_changes[following]
+        )
 
 
 @kernel
