@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
+from functools import cache
 from numbers import Integral
 from typing import Any
 
@@ -70,13 +71,14 @@ class Option:
             raise InputError("Every class cost must be a positive number.")
 
 
-def options_of(settings: Any) -> dict[str, Option]:
+@cache
+def options_of(settings: type) -> Mapping[str, Option]:
     """Of a class of settings, by field name."""
     return {each.name: each.metadata["option"] for each in fields(settings) if "option" in each.metadata}
 
 
 def check_options(settings: Any) -> None:
-    for name, option in options_of(settings).items():
+    for name, option in options_of(settings.__class__).items():
         value = getattr(settings, name)
         if value is not None or option.default is not None:
             option.check(name, value)

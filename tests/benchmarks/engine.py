@@ -34,7 +34,9 @@ FIRST_RELEASE = "c55e9a9"
 
 
 def against_peers(work, model, frame, classes, target=None):
-    seconds, result = clock(lambda: bayescheck.validate(model, frame, classes, "test"))
+    # pyAgrum is timed over hundreds of calls, so a run of milliseconds is repeated too.
+    repeats = 3 if len(frame) > 1000 else 51
+    seconds, result = clock(lambda: bayescheck.validate(model, frame, classes, "test"), repeats)
     ours = np.hstack([result.probabilities(node) for node in classes])
     agrum, agrum_answers, engine = peers.agrum_posteriors(model, frame, classes, PEER_SECONDS)
     np.testing.assert_allclose(ours[: len(agrum_answers)], agrum_answers, atol=1e-9)

@@ -26,8 +26,9 @@ def warm_up() -> None:
     network = Network("Warm-up", (cause, Node("Effect", ("a", "b"), ("Cause",), np.full((2, 2), 0.5))))
     data = Dataset((Column("Effect", ("a", "b"), np.array([0, 0, 1, 1])),))
     for causes in [0, 1, 1, 0], [0, -1, 1, -1]:
-        records = Records(network, data, np.array([causes, [0, 0, 1, 1]], np.int16), {})
+        records = Records(network, data, np.array([causes, [0, 0, 1, 1]], np.int16), {"Cause": "Cause"})
         validate(records, ValidationSettings(("Cause",), Method.LOO))
+    validate(records, ValidationSettings(("Cause",), Method.TEST))
     # With many threads, so few fits would never share a sweep.
     with WorkerPool() as pool:
         learner = Learner(records, LearningOptions(max_iterations=1), pool)

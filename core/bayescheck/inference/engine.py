@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, chain
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from bayescheck.arrays import Bools, Floats, Ints
 from bayescheck.errors import InputError
-from bayescheck.inference.kernels import layout, planner
+from bayescheck.inference.kernels import arranging, layout
 from bayescheck.inference.kernels.answering import answer_records
 from bayescheck.inference.kernels.layout import NONE, WIDEST, Graph, KernelMemory, PlanScratch
 from bayescheck.inference.model import Model
@@ -29,6 +30,8 @@ FIRST_CELLS = 1 << 14
 COVERING_RECORDS = 200
 QUICK_PROGRAM, QUICK_ROWS = 1000, 1024
 """With programs so short, this many records are done before sharing them between threads would pay."""
+COVERING_LENGTH = 40
+"""A program that covers all records is at least about this long for each variable."""
 PLANNING_COST = 5
 """Planning a program and running it once takes about as long as running it this many times."""
 NEVER_STOP = np.zeros(1, np.uint8)
@@ -39,7 +42,7 @@ class TooHard(InputError):
 
     def __init__(self, record: int, cells: int, nodes: Sequence[str]) -> None:
         self.record = record
-        amount = "far more" if cells >= planner.ENDLESS else f"{cells * 8 / 2**30:,.1f} GB, which is more"
+        amount = "far more" if cells >= layout.ENDLESS else f"{cells * 8 / 2**30:,.1f} GB, which is more"
         self.reason = (
             f"It leaves {len(nodes)} linked nodes unobserved ({', '.join(nodes[:5])}, …), and summing over them "
             f"needs {amount} than the limit of {MAX_CELLS * 8 // 2**30} GB."
@@ -84,7 +87,7 @@ class Engine:
         self.graph = _graph(model, observable, targets, self.target_starts, counted, kept)
         self._local, self._fewest_rows = threading.local(), 32
 
-    def cover_if_quicker(self, codes: Codes) -> None:
+    def cover_if_quicker(self, theta: Floats, codes: Codes, wanted: NDArray[np.int32]) -> None:
         """Give all these records one shape, if running that costs less than planning a shape for each.
 
         That is so for a small network whose records lack different cells. Call this before the first answer.
@@ -93,28 +96,32 @@ class Engine:
         records, plain = codes.shape[1], self.graph
         covered = np.zeros(len(self.model), np.bool_)
         covered[: len(codes)] = codes[:, :: records // 1000 + 1].min(axis=1) < 0
-        covered &= np.diff(plain.child_start) > 0
-        if len(plain.targets) == 1 and not covered.any():
-            self._fewest_rows = QUICK_ROWS
-        if records < COVERING_RECORDS or not covered.any():
+        covered &= plain.child_start[1:] > plain.child_start[:-1]
+        if not covered.any():
+            self._fewest_rows = QUICK_ROWS if len(plain.targets) == 1 else self._fewest_rows
             return
-        trial, wanted = np.arange(0, records, records // 32), self.deciding(self.model.theta == 0)
-        covering = plain._replace(covered=covered)
-        each, once = (self._planned(graph, codes, trial, wanted) for graph in (plain, covering))
-        if once < PLANNING_COST * each / len(trial):
-            self.graph = covering
-        if each < QUICK_PROGRAM * len(trial):
-            self._fewest_rows = QUICK_ROWS
+        if records < COVERING_RECORDS:
+            return
+        rows = np.arange(0, records, records // 32)
 
-    def _planned(self, graph: Graph, codes: Codes, rows: Ints, wanted: NDArray[np.int32]) -> float:
-        """The length of the programs that these rows need; infinite if one of them is not small."""
-        trial = copy(self)
-        trial.graph, trial._max_cells, trial._local = graph, FIRST_CELLS, threading.local()
-        try:
-            trial.answer(self.model.theta, codes, rows, wanted=wanted)
-        except TooHard:
-            return math.inf
-        return float(trial._local.work.registers[layout.PLANNED_LENGTH])
+        def planned(graph: Graph) -> tuple[float, threading.local]:
+            """The length of the programs that the rows need, infinite if one is not small; and the programs."""
+            trial = copy(self)
+            trial.graph, trial._max_cells, trial._local = graph, FIRST_CELLS, threading.local()
+            try:
+                trial.answer(theta, codes, rows, wanted=wanted)
+            except TooHard:
+                return math.inf, trial._local
+            return float(trial._local.work.registers[layout.PLANNED_LENGTH]), trial._local
+
+        length, self._local = planned(plain)
+        each = length / len(rows)
+        if each < QUICK_PROGRAM:
+            self._fewest_rows = QUICK_ROWS
+        if PLANNING_COST * each > COVERING_LENGTH * len(plain.children_first):
+            once, local = planned(covering := plain._replace(covered=covered))
+            if once < PLANNING_COST * each:
+                self.graph, self._local = covering, local
 
     def deciding(self, zeros: Bools) -> NDArray[np.int32]:
         """The families that posteriors need: the targets', and any whose `zeros` can rule a record out."""
@@ -188,7 +195,9 @@ class Engine:
             whole.posteriors[part], whole.logarithms[part] = answers.posteriors, answers.logarithms
 
         parts = chunks(len(rows), self._fewest_rows, 2048 if overrides else 8192)
-        for _ in pool.map(fill, parts, progress, doing):
+        for _ in pool.map(
+            fill, parts, progress, doing, is_quick=len(rows) <= self._fewest_rows == QUICK_ROWS
+        ):
             pass
         return whole
 
@@ -214,7 +223,7 @@ class Engine:
             first_input=integers(items),
             turns=integers(items),
             axes=integers(items, WIDEST),
-            steps=np.empty((items, planner.DESK_FIELDS), np.int64),
+            steps=np.empty((items, arranging.STEP_COLUMNS), np.int64),
             stride=integers(count + 1),
         )
         return KernelMemory(
@@ -255,6 +264,11 @@ class Engine:
 
 def observed_variables(codes: Codes) -> Bools:
     return np.asarray(codes.max(axis=1, initial=-1) >= 0)
+
+
+@lru_cache(maxsize=8)
+def _keys(variables: int) -> NDArray[np.uint64]:
+    return np.random.default_rng(0).integers(0, 1 << 64, (variables, 4), np.uint64)
 
 
 def _graph(
@@ -308,5 +322,5 @@ def _graph(
         covered=mask(()),
         counted=mask(counted),
         padded=small & np.array([not below for below in children]),
-        keys=np.random.default_rng(0).integers(0, 1 << 64, (len(model), 4), np.uint64),
+        keys=_keys(len(model)),
     )

@@ -109,5 +109,7 @@ class Model:
 
     def families_with(self, marked_cells: Bools) -> Bools:
         """Per variable, whether its table has a marked cell."""
-        starts, table = np.unique(self.table_at, return_inverse=True)
-        return np.asarray(np.logical_or.reduceat(marked_cells, starts)[table])
+        starts = sorted(set(self.table_at))
+        return np.asarray(
+            np.logical_or.reduceat(marked_cells, starts)[np.searchsorted(starts, self.table_at)]
+        )

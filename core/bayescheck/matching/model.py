@@ -1,6 +1,6 @@
 """Which column each node reads, and which state each of that column's values stands for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -151,9 +151,10 @@ class MatchedPair:
     @cached_property
     def states(self) -> NDArray[np.int16]:
         """For each of the column's distinct values: a state's index, MISSING or UNMATCHED."""
+        if self.bins is None:
+            return self._own_states
         states = self._own_states.copy()
-        if self.bins is not None:
-            states[self.free_numbers] = self.bins.states_of(self.numbers[self.free_numbers])
+        states[self.free_numbers] = self.bins.states_of(self.numbers[self.free_numbers])
         return states
 
     @cached_property
@@ -203,8 +204,8 @@ class Matching:
     def __repr__(self) -> str:
         return f"<Matching: {len(self.pairs)} of {len(self.network.nodes)} nodes have a column>"
 
-    @property
-    def ordered_pairs(self) -> list[MatchedPair]:
+    @cached_property
+    def ordered_pairs(self) -> Sequence[MatchedPair]:
         return [self.pairs[node.id] for node in self.network.nodes if node.id in self.pairs]
 
     @property

@@ -18,7 +18,7 @@ class Confusion:
     def of(cls, actual: Ints, predicted: Ints, states: int) -> Confusion:
         """Records with no class value are left out."""
         counts = cross_table(actual, states, predicted, states)[1:]
-        return cls(np.roll(counts, -1, axis=1))
+        return cls(counts[:, [*range(1, states + 1), 0]])
 
     @property
     def among_states(self) -> Ints:

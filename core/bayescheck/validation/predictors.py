@@ -11,7 +11,7 @@ from bayescheck.arrays import Bools, Floats, Ints
 from bayescheck.inference.engine import Engine, observed_variables
 from bayescheck.inference.expectation import Tally
 from bayescheck.inference.model import Model
-from bayescheck.inference.turning import TurnedTables
+from bayescheck.inference.turning import SMALL_TABLE_CELLS, TurnedTables
 from bayescheck.inference.worker_pool import WorkerPool, chunks
 from bayescheck.learning.em import Fit
 from bayescheck.learning.learner import Learner
@@ -51,11 +51,7 @@ class Predictor(Protocol):
 
 
 def class_engine(model: Model, records: Records, classes: Sequence[str]) -> Engine:
-    engine = Engine(
-        model, observed_variables(records.codes), [records.network.index[node] for node in classes]
-    )
-    engine.cover_if_quicker(records.codes)
-    return engine
+    return Engine(model, observed_variables(records.codes), [records.network.index[node] for node in classes])
 
 
 def predict_as_it_is(
@@ -64,8 +60,11 @@ def predict_as_it_is(
     model = Model(records.network)
     engine, rows = class_engine(model, records, classes), np.arange(len(records))
     wanted = engine.deciding(model.theta == 0)
-    turned = TurnedTables(model, engine.graph)
-    engine.graph, theta = turned.graph, turned.turn_one(model.theta)
+    theta = model.theta
+    if max(model.table_size) > SMALL_TABLE_CELLS:
+        turned = TurnedTables(model, engine.graph)
+        engine.graph, theta = turned.graph, turned.turn_one(theta)
+    engine.cover_if_quicker(theta, records.codes, wanted)
     return engine.answer_all(theta, records.codes, rows, pool, progress, wanted=wanted).posteriors
 
 
@@ -88,6 +87,8 @@ class Relearning:
         self._classes = {records.network.index[node] for node in classes}
         self._learner = Learner(records, options, pool, progress, weights)
         self._engine = class_engine(self._learner.model, evidence, classes)
+        theta = self._learner.model.theta
+        self._engine.cover_if_quicker(theta, self._codes, self._engine.deciding(theta == 0))
         self.impossible_in_learning = self._learner.impossible
         self.side_by_side = self._learner.side_by_side
 

@@ -86,16 +86,65 @@ def test_lanes_give_the_digits_of_separate_sweeps(seed, fits, tiny):
             assert logarithm == alone[1] > -np.inf
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_large_tables_and_steps_equal_enumeration(seed):
-    """These are turned, summed as products of matrices, and reordered to put the class last."""
+def network_with_states(seed, sizes, most_parents):
     random, nodes = np.random.default_rng(seed), []
-    for number, states in enumerate(random.permutation([2, 3, 5, 7, 9, 11, 13])):
-        parents = [nodes[k] for k in random.permutation(number)[:4]]
+    for number, states in enumerate(random.permutation(sizes)):
+        parents = [nodes[k] for k in random.permutation(number)[:most_parents]]
         table = random.dirichlet(np.ones(states), [len(parent.states) for parent in parents])
         names = tuple(f"s{state}" for state in range(states))
         nodes.append(Node(f"N{number}", names, tuple(parent.id for parent in parents), table))
-    network, classes = Network("Large", tuple(nodes)), [f"N{seed % 7}"]
+    return Network("Large", tuple(nodes))
+
+
+LONG_ROWS = [1, 2, 2, 3, 4, 17, 41]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_long_rows_round_as_lanes_do(seed):
+    network = network_with_states(seed, LONG_ROWS, 2)
+    codes, model, rows = oracle.random_codes(network, seed, 20, 0.6), Model(network), np.arange(20)
+    with WorkerPool() as pool:
+        step = expectation.Expectation(model, codes, rows, range(seed % 3 * 2, 7), True, pool, silent)
+        tally = step.tally(rows, np.ones(20), silent)
+        assert step.lanes > 1
+        together, alone = step.expect_each([model.theta] * 2, [tally] * 2)[1], step.expect(model.theta, tally)
+    np.testing.assert_array_equal(together[0], alone[0])
+    assert together[1] == alone[1]
+
+
+def test_a_long_program_answers_alike_when_first_planned_planned_again_and_kept():
+    network = network_with_states(0, [2, 3, 5, 7, 9, 11, 13], 4)
+    codes, model = oracle.random_codes(network, 0, 12, 0.7), Model(network)
+    rows = np.random.default_rng(0).permutation(np.arange(12).repeat(4))
+    found = Engine(model, observed_variables(codes), [3]).answer(model.theta, codes, rows).posteriors
+    np.testing.assert_allclose(found, oracle.posteriors(network, codes, ["N3"])["N3"][rows], rtol=1e-11)
+
+
+@pytest.mark.parametrize("length", [63, 64, 65, 150])
+def test_a_piece_of_many_variables_equals_the_forward_algorithm(length):
+    """Each link of this chain depends on the two before it."""
+    random = np.random.default_rng(length)
+    nodes = [Node("N0", BINARY, (), np.array([0.3, 0.7])), Node("N1", BINARY, (), np.array([0.6, 0.4]))]
+    findings, joint = [], np.outer(nodes[0].table, nodes[1].table)
+    for k in range(2, length):
+        step, seen = random.dirichlet([1, 1], (2, 2)), random.dirichlet([1, 1], 2)
+        nodes.append(Node(f"N{k}", BINARY, (f"N{k - 2}", f"N{k - 1}"), step))
+        findings.append(Node(f"Finding{k}", BINARY, (f"N{k}",), seen))
+        joint = np.einsum("ab,abc,c->bc", joint, step, seen[:, 0])
+    codes = np.array([[-1]] * length + [[0]] * len(findings), np.int16)
+    model = Model(Network("Chain", (*nodes, *findings)))
+    found = Engine(model, observed_variables(codes), [length - 1]).answer(model.theta, codes, np.arange(1))
+    np.testing.assert_allclose(found.posteriors[0], joint.sum(axis=0) / joint.sum(), rtol=1e-11)
+    assert found.logarithms[0] == pytest.approx(np.log(joint.sum()), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "most_parents"), [([2, 3, 5, 7, 9, 11, 13], 4), (LONG_ROWS, 3)], ids=["many axes", "long rows"]
+)
+@pytest.mark.parametrize("seed", range(12))
+def test_large_tables_and_steps_equal_enumeration(seed, sizes, most_parents):
+    """These are turned, summed in vectors or as products of matrices, and reordered to put the class last."""
+    network, classes = network_with_states(seed, sizes, most_parents), [f"N{seed % 7}"]
     codes = oracle.random_codes(network, seed, 8, 0.75)
     expected = oracle.posteriors(network, codes, classes)[classes[0]]
     np.testing.assert_allclose(predicted(network, codes, classes)[classes[0]], expected, rtol=1e-11)
@@ -243,7 +292,7 @@ def test_one_covering_shape_equals_enumeration(seed, tiny, monkeypatch):
         network = replace(network, nodes=(*network.nodes, Node("Rare", BINARY, ("N2",), rare)))
         codes = np.vstack([codes, np.zeros((1, 200), np.int16)])
     engine = Engine(Model(network), observed_variables(codes), [2, 6])
-    engine.cover_if_quicker(codes)
+    engine.cover_if_quicker(engine.model.theta, codes, engine.graph.children_first)
     assert engine.graph.covered.any()
     found = engine.answer(engine.model.theta, codes, np.arange(200)).posteriors
     np.testing.assert_allclose(found, np.hstack(list(expected.values())), rtol=1e-11)

@@ -96,17 +96,28 @@ def distinct_objects(cells: NDArray[np.object_]) -> tuple[NDArray[np.object_], I
 
     Equal cells may come out more than once, but True is never taken for 1, as it would be by equality.
     """
+    addresses = np.frombuffer(cells.tobytes(), dtype=np.intp)
+    examples, picks = _few_objects(addresses) or _numbered(addresses)
+    return cells[examples], picks
+
+
+def distinct_in_rows(cells: NDArray[np.object_]) -> tuple[Ints, Ints]:
+    """As `distinct_objects` for every row at once, but it gives flat positions in place of the objects."""
+    addresses = np.frombuffer(cells.tobytes(), dtype=np.intp).reshape(cells.shape)
+    examples, picks = _numbered((addresses * len(cells) + np.arange(len(cells))[:, None]).ravel())
+    return examples, picks.reshape(cells.shape)
+
+
+def _numbered(keys: Ints) -> tuple[Ints, Ints]:
+    """Where each distinct key occurs, and each key's position among them."""
     import pandas as pd
 
-    every = np.frombuffer(cells.tobytes(), dtype=np.intp)
-    if found := _few_objects(every):
-        return cells[found[0]], found[1]
-    picks, addresses = pd.factorize(every, size_hint=64)
+    picks, distinct = pd.factorize(keys, size_hint=512)
     # Picks are numbered as they first occur, so the rows up to the last new one hold an example of each.
-    end = int((picks == len(addresses) - 1).argmax()) + 1
-    examples = np.empty(len(addresses), dtype=np.intp)
+    end = int((picks == len(distinct) - 1).argmax()) + 1
+    examples = np.empty(len(distinct), dtype=np.intp)
     examples[picks[:end]] = np.arange(end)
-    return cells[examples], picks
+    return examples, picks
 
 
 def _few_objects(addresses: Ints) -> tuple[list[int], Ints] | None:

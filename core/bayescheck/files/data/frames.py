@@ -4,11 +4,18 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayescheck.arrays import Ints
 from bayescheck.dataset import Column, Dataset
 from bayescheck.errors import InputError
-from bayescheck.files.data.columns import MISSING_CELL, ColumnBuilder, cell_text, distinct_objects
+from bayescheck.files.data.columns import (
+    MISSING_CELL,
+    ColumnBuilder,
+    cell_text,
+    distinct_in_rows,
+    distinct_objects,
+)
 from bayescheck.files.networks.checks import repeated
 
 if TYPE_CHECKING:
@@ -28,10 +35,12 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
         raise InputError("The DataFrame has no records. Give at least one row and one column.")
     if (twice := repeated(names)) is not None:
         raise InputError(f"The DataFrame has two columns called “{twice}”. Rename or drop one.")
-    if len(frame) <= SHORT and all(isinstance(kind, pd.StringDtype) for kind in frame.dtypes):
-        columns = tuple(_text_columns(names, frame))
+    series = [cells for _, cells in frame.items()]
+    arrays = [cells.array for cells in series]
+    if len(frame) <= SHORT and all(isinstance(array.dtype, pd.StringDtype) for array in arrays):
+        columns = tuple(_text_columns(names, np.array([np.asarray(array) for array in arrays])))
     else:
-        columns = tuple(_column(name, cells) for name, (_, cells) in zip(names, frame.items(), strict=True))
+        columns = tuple(map(_column, names, series, strict=True))
     return Dataset(columns, was_frame=True, frame_index=frame.index)
 
 
@@ -54,21 +63,15 @@ def to_frame(dataset: Dataset) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _text_columns(names: list[str], frame: pd.DataFrame) -> Iterator[Column]:
-    import pandas as pd
-
-    picks, words = _distinct(np.concatenate([np.asarray(cells.array) for _, cells in frame.items()]))
-    texts = [*(word if isinstance(word, str) else MISSING_CELL for word in words.tolist()), MISSING_CELL]
-    # Numbered as they first occur, the pairs of a column and a text run on from each column to the next.
-    picks, pairs = pd.factorize(
-        picks.astype(np.intp) % len(texts) + np.arange(len(names)).repeat(len(frame)) * len(texts)
-    )
-    picks, values = picks.reshape(len(names), -1), [texts[pick] for pick in (pairs % len(texts)).tolist()]
-    starts = [*picks[:, 0].tolist(), len(values)]
-    for position, own in enumerate(picks - picks[:, :1]):
-        builder = ColumnBuilder()
-        builder.add(values[starts[position] : starts[position + 1]], own)
-        yield builder.finish(names[position])
+def _text_columns(names: list[str], cells: NDArray[np.object_]) -> Iterator[Column]:
+    examples, picks = distinct_in_rows(cells)
+    codes_of: list[dict[str, int]] = [{} for _ in names]
+    codes = []
+    for place, word in zip(examples.tolist(), cells.take(examples).tolist(), strict=True):
+        known = codes_of[place // cells.shape[1]]
+        codes.append(known.setdefault(word.strip() if isinstance(word, str) else MISSING_CELL, len(known)))
+    for name, known, own in zip(names, codes_of, np.array(codes, np.int16).take(picks), strict=True):
+        yield Column(name, tuple(known), own)
 
 
 def _column(name: str, cells: pd.Series[Any]) -> Column:

@@ -6,7 +6,15 @@ import numpy as np
 
 from bayescheck.inference.compiled import inner, kernel
 from bayescheck.inference.kernels import layout as at
-from bayescheck.inference.kernels.layout import NONE, Array, Graph, Integer, KernelMemory, pointer
+from bayescheck.inference.kernels.layout import (
+    NONE,
+    Array,
+    Graph,
+    Integer,
+    KernelMemory,
+    loops_are_short,
+    pointer,
+)
 from bayescheck.inference.kernels.pieces import find_bases, forget_programs, split_record
 from bayescheck.inference.kernels.sweeps import read_posteriors, run
 
@@ -44,6 +52,7 @@ def answer_records(
     stop: Array,
 ) -> int:
     """Answer `rows` from `start` on. Returns how far it got before it needed more memory."""
+    loops_are_short()
     values, cells, exponents = pointer(theta), pointer(work.cells), pointer(work.exponents)
     bases, width = pointer(work.bases), posteriors.shape[1]
     for row in range(start, len(rows)):

@@ -40,6 +40,7 @@ SOURCE, SINK, STRIDE, JUMP, INPUT_FIELDS = range(5)
 """SOURCE is a family's slot, or the complement of where a message lies. SINK is where the reverse sweep
 puts the message's marginal (for a family: zero, meaning the counts), or NONE when nobody needs it."""
 
+ENDLESS = 1 << 60
 NONE = -1
 UNOBSERVED = -1
 BARREN = -2
@@ -77,7 +78,7 @@ class Graph(NamedTuple):
 
 
 class PlanScratch(NamedTuple):
-    """Scratch space for planning one piece. An *item* is a family's table or a step's message."""
+    """Scratch space for planning one piece. `scheduling` says what an item is."""
 
     variables: NDArray[np.int32]
     states: NDArray[np.int32]
@@ -132,3 +133,13 @@ def _pointer(context: Any, array: Any) -> Any:
 
 pointer = intrinsic(_pointer)
 """An array's bare address: one word to pass, and no test for a negative index in the hot loops."""
+
+
+def _optimise_for_size(context: Any) -> Any:
+    return types.none(), lambda context, builder, signature, values: builder.function.attributes.add(
+        "optsize"
+    )
+
+
+loops_are_short = intrinsic(_optimise_for_size)
+"""Keeps the compiler from unrolling the calling function's loops, which would add more branches than it saves."""

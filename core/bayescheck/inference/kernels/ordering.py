@@ -5,7 +5,15 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from bayescheck.inference.compiled import inlined, inner
 from bayescheck.inference.kernels import bitsets
-from bayescheck.inference.kernels.layout import NONE, WIDEST, Integer, PlanScratch, Pointer, pointer
+from bayescheck.inference.kernels.layout import (
+    NONE,
+    WIDEST,
+    Integer,
+    PlanScratch,
+    Pointer,
+    loops_are_short,
+    pointer,
+)
 
 HOPELESS = 1e300
 MANY_STATES = 16
@@ -37,6 +45,7 @@ def _cost(links: Pointer, words: Integer, states: Pointer, variable: Integer, ta
 @inner
 def rank_variables(scratch: PlanScratch, count: int, target: Integer) -> bool:
     """Fill in each variable's turn, from the links. False if some step would span more than WIDEST variables."""
+    loops_are_short()
     words, links = bitsets.words_for(count), pointer(scratch.links)
     for attempt in range(2):
         # The compiler makes the usual case a copy of its own, without the loops over words.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayescheck.inference.compiled import inner
+from bayescheck.inference.compiled import inlined, inner
 from bayescheck.inference.kernels import layout as at
 from bayescheck.inference.kernels.layout import (
     BARREN,
@@ -25,7 +25,7 @@ def forget_programs(shapes: Array, registers: Array) -> None:
     registers[at.KEPT_END] = registers[at.SHAPE_COUNT] = 0
 
 
-@inner
+@inlined
 def split_record(
     graph: Graph, work: KernelMemory, codes: Array, record: int, wanted: Array, short: Integer
 ) -> tuple[int, int]:
@@ -114,7 +114,7 @@ def split_record(
     return observed, pieces
 
 
-@inner
+@inlined
 def find_bases(graph: Graph, state: Pointer, program: Pointer, bases: Pointer) -> Integer:
     """Where each of the program's families reads for this record. Returns how many there are."""
     member_start, members = pointer(graph.member_start), pointer(graph.members)

@@ -15,6 +15,7 @@ from bayescheck.inference.kernels.layout import (
     Integer,
     PlanScratch,
     Pointer,
+    loops_are_short,
     pointer,
 )
 
@@ -25,6 +26,7 @@ STEP_OVERHEAD = 24
 @inner
 def gather(graph: Graph, state: Pointer, piece: Array, scratch: PlanScratch) -> int:
     """List and link the piece's variables, in an order that its shape decides. Returns the number of its families."""
+    loops_are_short()
     local, variables, links = pointer(scratch.local), pointer(scratch.variables), pointer(scratch.links)
     member_start, members = pointer(graph.member_start), pointer(graph.members)
     child_start, children = pointer(graph.child_start), pointer(graph.children)
@@ -171,6 +173,7 @@ def _schedule(graph: Graph, scratch: PlanScratch, count: int, factors: int, word
 @inner
 def schedule(graph: Graph, scratch: PlanScratch, count: int, factors: int) -> int:
     """Number the variables by their turns, and make the steps. Returns the number of items."""
+    loops_are_short()
     if count <= 64:
         return _schedule(graph, scratch, count, factors, 1)
     return _schedule(graph, scratch, count, factors, bitsets.words_for(count))

@@ -46,6 +46,7 @@ def _multiply(program: Pointer, head: Integer, bases: Pointer, theta: Pointer, c
 
 @inlined
 def _multiply_few(program: Pointer, head: Integer, bases: Pointer, theta: Pointer, cells: Pointer) -> None:
+    """The same, cell by cell, for one short row. All its inputs list their offsets."""
     inner, product = program[head + at.INNER], program[head + at.PRODUCT]
     for i in range(inner):
         start, value = head + at.STEP_FIELDS, 1.0

@@ -27,7 +27,7 @@ def encode(network: Network, data: Dataset, matching: Matching) -> Records:
         data,
         codes,
         columns,
-        (*network.notes, *notes(matching, by_hand)),
+        (*network.notes, *notes(matching, by_hand, codes)),
         by_hand=by_hand,
         cut_points=cut_points(matching),
         matching=matching,

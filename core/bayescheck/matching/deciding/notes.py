@@ -3,6 +3,7 @@
 from textwrap import shorten
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayescheck.matching.model import MARKER, MatchedPair, Matching
 from bayescheck.matching.proposing import describe
@@ -12,6 +13,7 @@ from bayescheck.matching.proposing.values import match_values
 from bayescheck.phrases import counted, listed
 from bayescheck.records import BY_HAND, MISSING
 
+CELLS_AT_ONCE = 1 << 20
 LONGEST_NOTE = 200
 MOST_VALUES = 200
 """More values than this with one fate are a column of measurements, and are counted rather than listed."""
@@ -59,7 +61,7 @@ def _choices(matching: Matching, pair: MatchedPair | None, guess: MatchedPair | 
     return [*choices, values] if values else choices
 
 
-def notes(matching: Matching, by_hand: tuple[str, ...]) -> tuple[str, ...]:
+def notes(matching: Matching, by_hand: tuple[str, ...], codes: NDArray[np.int16]) -> tuple[str, ...]:
     close, missing = [], []
     for pair in matching.ordered_pairs:
         presumed = [f"{each.text[:-1]} ({each.answers[0].label})" for each in pair.questions]
@@ -75,14 +77,15 @@ def notes(matching: Matching, by_hand: tuple[str, ...]) -> tuple[str, ...]:
     chosen = [shorten(each[:-1], LONGEST_NOTE, placeholder=" …") for each in by_hand]
     kinds = ("Close matches accepted", close), ("Values set to missing", missing), (BY_HAND, chosen)
     listings = (f"{kind}. {listed(items, 6, '; ')}." for kind, items in kinds if items)
-    return (*describe.left_out(matching), *listings, *_share_missing(matching))
+    return (*describe.left_out(matching), *listings, *_share_missing(matching, codes))
 
 
-def _share_missing(matching: Matching) -> list[str]:
+def _share_missing(matching: Matching, codes: NDArray[np.int16]) -> list[str]:
+    step = CELLS_AT_ONCE // (codes.shape[1] + 1) + 1
+    blocks = (codes[start : start + step] == MISSING for start in range(0, len(codes), step))
+    by_node = [count for block in blocks for count in block.sum(axis=1, dtype=np.int32).tolist()]
     gaps = {
-        pair.column.name: int(pair.column.counts @ (pair.states == MISSING))
-        for pair in matching.ordered_pairs
-        if MISSING in pair.states.tolist()
+        pair.column.name: by_node[matching.network.index[pair.node.id]] for pair in matching.ordered_pairs
     }
     missing, rows = sum(gaps.values()), len(matching.data)
     if not missing:

@@ -36,6 +36,8 @@ def _second_columns(
     nodes: Sequence[Node], found: dict[str, Found], spare: list[Column], data: Dataset
 ) -> Changes:
     """A spare column that has one of the node's names too, or any likely column beside a row counter."""
+    if not spare:
+        return
     by_name = defaultdict(list)
     for column in spare:
         by_name[key(_COPY.sub("", column.name))].append(column)
