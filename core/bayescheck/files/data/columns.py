@@ -122,6 +122,8 @@ def _numbered(keys: Ints) -> tuple[Ints, Ints]:
 
 def _few_objects(addresses: Ints) -> tuple[list[int], Ints] | None:
     """Where each first occurs, and each cell's position among them; None if there are more than a few."""
+    if len(set(addresses[:64].tolist())) > FEW_VALUES:
+        return None
     firsts, picks, unseen = [0], np.zeros(len(addresses), np.int8), addresses != addresses[0]
     while unseen[first := int(unseen.argmax())]:
         if len(firsts) == FEW_VALUES:

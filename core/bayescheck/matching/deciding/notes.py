@@ -62,13 +62,14 @@ def _choices(matching: Matching, pair: MatchedPair | None, guess: MatchedPair | 
 
 
 def notes(matching: Matching, by_hand: tuple[str, ...], codes: NDArray[np.int16]) -> tuple[str, ...]:
-    close, missing = [], []
+    close, missing, markers = [], [], matching.data.missing_markers
     for pair in matching.ordered_pairs:
         presumed = [f"{each.text[:-1]} ({each.answers[0].label})" for each in pair.questions]
         if guesses := [*describe.guesses(pair), *presumed]:
             close.append(f"{pair.node.id}: {' and '.join(guesses)}")
-        declared = {value for value, target in pair.targets.items() if target.state == MISSING}
-        if declared := declared - set(matching.data.missing_markers):
+        if declared := {
+            v for v, target in pair.targets.items() if target.state == MISSING and v not in markers
+        }:
             positions = np.flatnonzero([value in declared for value in pair.column.values])
             values = listed([pair.column.values[i] for i in positions], 4, show=quoted)
             missing.append(
