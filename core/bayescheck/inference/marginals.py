@@ -14,10 +14,11 @@ NO_EVIDENCE = np.full((1, 1), -1, np.int16)
 
 
 def is_small(model: Model) -> bool:
-    """Whether even a record that observes nothing is cheap to sum over in full."""
-    engine = Engine(model, np.zeros(0, np.bool_), kept=range(len(model)), max_cells=SMALL_NETWORK_CELLS)
+    """Whether even a record that observes nothing is cheap to count in full."""
+    every = range(len(model))
+    engine = Engine(model, np.zeros(0, np.bool_), counted=every, kept=every, max_cells=SMALL_NETWORK_CELLS)
     try:
-        engine.answer(model.theta, NO_EVIDENCE, np.zeros(1, np.int64))
+        engine.answer(model.theta, NO_EVIDENCE, np.zeros(1, np.int64), counts=np.zeros(len(model.theta)))
     except TooHard:
         return False
     return True
