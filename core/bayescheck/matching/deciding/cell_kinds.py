@@ -103,6 +103,10 @@ class ColumnCells:
     def kind(self, row: int) -> int:
         return int(self.kinds[self.column.codes[row]])
 
+    def share_like(self, row: int) -> float:
+        """The share of rows with the same cell, besides this row and the one record that it may repeat."""
+        return max(int(self.column.counts[self.column.codes[row]]) - 2, 0) / len(self.column.codes)
+
     @cached_property
     def numbers(self) -> Floats:
         """Per row."""

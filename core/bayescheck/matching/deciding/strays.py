@@ -35,6 +35,7 @@ MOST_MARKED = 2000
 MOST_COLUMNS = 40
 """Of those that hold numbers, for the arithmetic."""
 LONGEST_GROUP = 10_000
+UNLIKELY = 0.001
 
 
 def stray_rows(matching: Matching) -> dict[int, int]:
@@ -117,8 +118,13 @@ class _StraySearch:
         return rows if len(rows) <= MOST_MARKED else rows[:EDGE] + rows[-EDGE:]
 
     def _edge_rows(self) -> Iterator[int]:
-        """The last rows from the top down, so that each is judged without those found above it; then the first."""
-        return chain(range(max(self.size - EDGE, 1), self.size), range(min(2, self.size)))
+        """The last rows and then the first, each from the inside out, so that it is judged against records alone."""
+        return chain(range(max(self.size - EDGE, self._head), self.size), reversed(range(self._head)))
+
+    @property
+    def _head(self) -> int:
+        """How many rows may sum up those below them."""
+        return min(max(self.size // 2, 2), EDGE, self.size)
 
     @cached_property
     def _apart_from(self) -> int:
@@ -238,12 +244,14 @@ class _StraySearch:
         if not (stands_out or any(decimals_in(each.column.cell(row)) for each in numbers)):
             # As whole numbers, these are what many a record has.
             shared &= {"sum", "count", "least", "most", *(["median"] if row == self.size - 1 else [])}
-        if shared and varied > 1 and is_whole and row * 2 > self.size and not self.flags[row] & STATE:
+        # Where zeros abound, a record of zeros holds the least of every column.
+        chance = np.prod([each.share_like(row) for each in numbers])
+        if shared and varied > 1 and is_whole and chance < UNLIKELY and not self.flags[row] & STATE:
             return DOUBTFUL
         return int(bool(shared) and labelled and varied > 0)
 
     def _other_records(self, row: int) -> Ints | slice:
-        block = slice(0, row) if row > 1 else slice(row + 1, self.size)
+        block = slice(0, row) if row >= self._head else slice(row + 1, self.size)
         others = np.flatnonzero(self.flags[block] & (FOREIGN | STATE) == FOREIGN) + block.start
         left_out = {*others.tolist(), *(other for other in self.found if block.start <= other < block.stop)}
         if not left_out:
@@ -251,16 +259,15 @@ class _StraySearch:
         return np.delete(np.arange(block.start, block.stop), [other - block.start for other in left_out])
 
     def _take_in_neighbours(self) -> None:
-        """What follows a summary at the table's end, or adjoins one under a label, is most likely another."""
+        """What lies beyond a summary at the table's edge, or adjoins one under a label, is most likely another."""
         for row in sorted(self.found):
             if row >= self._apart_from and self.found[row] < CERTAIN:  # It may head a second table.
                 self.found = dict.fromkeys(range(row, self.size), DOUBTFUL) | self.found
             for step in (1, -1):
                 other = row + step
                 while 0 <= other < self.size and other not in self.found and not self.flags[other] & STATE:
-                    trails = (
-                        step > 0 and row >= max(self.size - EDGE, self.size / 2) and self.flags[row] & FIGURE
-                    )
+                    is_at_edge = row >= max(self.size - EDGE, self.size / 2) if step > 0 else row < self._head
+                    trails = is_at_edge and self.flags[row] & FIGURE
                     if not ((trails and not self.summed_up[other]) or self.flags[other] & FOREIGN):
                         break
                     self.found[other] = DOUBTFUL

@@ -43,6 +43,13 @@ def records(tmp_path):
     return records
 
 
+def measurements(count):
+    draw = random.Random(count)
+    return pd.DataFrame(
+        {"Weight": draw.choices(range(50, 99), k=count), "Height": draw.choices(range(150, 199), k=count)}
+    )
+
+
 def below_header(text, rows):
     return text.replace("\n", f"\n{rows}\n", 1)
 
@@ -93,6 +100,16 @@ STRAYS = {
     "median among names": (NAMED + "Mediana,69,174\n", NAMED),
     "extremes among names": (NAMED + "Min,55.5,160\nMax,90,185\n", NAMED),
     "describe": (NAMED + "count,6,6\nmean,70.58,173\nstd,13.6,9.6\n25%,60.25,166.25\n", NAMED),
+    **{
+        f"describe on top of {count}, {'labelled' if index else 'bare'}": (
+            pd.concat([measurements(count).describe(), measurements(count)]).to_csv(
+                index=index, index_label="Id"
+            ),
+            measurements(count).astype(float).to_csv(index=index, index_label="Id"),
+        )
+        for count in (12, 400)
+        for index in (True, False)
+    },
     "numbers of the columns": (below_header(NAMED, "1,2,3"), NAMED),
     "a total that is a state too": (OPERATED + "Total,346,860\n", OPERATED),
     "footnote below R's row names": (FROM_R + "\nSource: a\n", FROM_R),
@@ -123,6 +140,12 @@ STRAYS = {
     "preamble and units": ("Logger,7,,\nSite,N,,\n\n" + below_header(PEOPLE, ",,kg,cm"), PEOPLE),
     "wide preamble": ("Made by,Ann,on,Monday,at,noon\n\n" + PEOPLE, PEOPLE),
 }
+
+
+def test_where_zeros_abound_a_record_of_zeros_is_no_row_of_minima(records):
+    frame = measurements(60)
+    frame.loc[::3, "Weight"] = frame.loc[::4, "Height"] = 0
+    assert len(records(frame.to_csv(index=False), accept_close=True)) == 60
 
 
 @pytest.mark.parametrize("name", STRAYS)
