@@ -76,8 +76,8 @@ def em():
         detail = f"{duration(each)} a record and iteration, set-up included; pyAgrum {duration(agrum / 699)}"
         yield at_least(f"EM: Hepar2, {len(frame):,} records, 20 iterations", agrum / 699 / each, 5000, detail)
 
-    seconds, _ = clock(lambda: bayescheck.validate(model, few, DISORDERS, "loo"), repeats=1)
-    detail = f"{duration(seconds)}; one pyAgrum iteration {duration(agrum)}"
+    seconds = median_over_samples("loo", 699, 0.2)
+    detail = f"{duration(seconds)}, the median of five samples; one pyAgrum iteration {duration(agrum)}"
     yield at_most(
         "Leave one out with EM: Hepar2, 699 fits, against one pyAgrum iteration", seconds / agrum, 0.1, detail
     )
