@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -85,7 +86,7 @@ class Engine:
         self.model, self._max_cells = model, max_cells
         self.target_starts = list(accumulate((model.states[target] for target in targets), initial=0))
         self.graph = _graph(model, observable, targets, self.target_starts, counted, kept)
-        self._local, self._fewest_rows = threading.local(), 32
+        self._local, self._is_quick = threading.local(), False
 
     def cover_if_quicker(self, theta: Floats, codes: Codes, wanted: NDArray[np.int32]) -> None:
         """Give all these records one shape, if running that costs less than planning a shape for each.
@@ -98,7 +99,7 @@ class Engine:
         covered[: len(codes)] = codes[:, :: records // 1000 + 1].min(axis=1) < 0
         covered &= plain.child_start[1:] > plain.child_start[:-1]
         if not covered.any():
-            self._fewest_rows = QUICK_ROWS if len(plain.targets) == 1 else self._fewest_rows
+            self._is_quick = len(plain.targets) == 1
             return
         if records < COVERING_RECORDS:
             return
@@ -106,8 +107,8 @@ class Engine:
 
         def planned(graph: Graph) -> tuple[float, threading.local]:
             """The length of the programs that the rows need, infinite if one is not small; and the programs."""
-            trial = copy(self)
-            trial.graph, trial._max_cells, trial._local = graph, FIRST_CELLS, threading.local()
+            trial = self._for_small_pieces()
+            trial.graph, trial._local = graph, threading.local()
             try:
                 trial.answer(theta, codes, rows, wanted=wanted)
             except TooHard:
@@ -116,12 +117,16 @@ class Engine:
 
         length, self._local = planned(plain)
         each = length / len(rows)
-        if each < QUICK_PROGRAM:
-            self._fewest_rows = QUICK_ROWS
+        self._is_quick = each < QUICK_PROGRAM
         if PLANNING_COST * each > COVERING_LENGTH * len(plain.children_first):
             once, local = planned(covering := plain._replace(covered=covered))
             if once < PLANNING_COST * each:
                 self.graph, self._local = covering, local
+
+    def _for_small_pieces(self) -> Engine:
+        limited = copy(self)
+        limited._max_cells = FIRST_CELLS
+        return limited
 
     def deciding(self, zeros: Bools) -> NDArray[np.int32]:
         """The families that posteriors need: the targets', and any whose `zeros` can rule a record out."""
@@ -187,6 +192,11 @@ class Engine:
         doing: str = "testing",
     ) -> Answers:
         """Like `answer`, on the pool's threads."""
+        if self._is_quick and len(rows) <= QUICK_ROWS and pool.on_caller and not overrides:
+            progress(0.0, doing)
+            # Waking a thread would take longer, unless a record turns out hard enough to need Cancel.
+            with suppress(TooHard):
+                return self._for_small_pieces().answer(theta, codes, rows, wanted=wanted)
         whole = Answers(np.empty((len(rows), self.target_starts[-1])), np.empty(len(rows)))
 
         def fill(part: slice) -> None:
@@ -194,10 +204,8 @@ class Engine:
             answers = self.answer(theta, codes, rows[part], wanted=wanted, overrides=changes, stop=pool.stop)
             whole.posteriors[part], whole.logarithms[part] = answers.posteriors, answers.logarithms
 
-        parts = chunks(len(rows), self._fewest_rows, 2048 if overrides else 8192)
-        for _ in pool.map(
-            fill, parts, progress, doing, is_quick=len(rows) <= self._fewest_rows == QUICK_ROWS
-        ):
+        parts = chunks(len(rows), QUICK_ROWS if self._is_quick else 32, 2048 if overrides else 8192)
+        for _ in pool.map(fill, parts, progress, doing):
             pass
         return whole
 

@@ -73,10 +73,9 @@ class WorkerPool:
         items: Sequence[Item],
         progress: Progress = silent,
         doing: str = "",
-        is_quick: bool = False,
     ) -> Iterator[Answer]:
-        """Spread the items over the threads. Quick work, and that of one of those threads, is done on the spot."""
-        answers = self._spread(work, items) if self.on_caller and not is_quick else map(work, items)
+        """Spread the items over the threads; on one of those threads, work through them there."""
+        answers = self._spread(work, items) if self.on_caller else map(work, items)
         progress(0.0, doing)
         for finished, answer in enumerate(answers, 1):
             progress(finished / len(items), doing)

@@ -1,5 +1,7 @@
 """Whether tables fit the records better than chance allows, as they do when they were learned from them."""
 
+from itertools import accumulate
+
 import numpy as np
 
 from bayescheck.advice import Advice
@@ -22,15 +24,20 @@ def close_fit_warning(records: Records) -> str | None:
     ]
     if not nodes:
         return None
-    theta = np.concatenate([node.table for node in nodes], axis=None, dtype=np.float64)
+    # Time steps share their table, which is then copied only once.
+    distinct = {id(node.table): node.table for node in nodes}
+    starts = dict(
+        zip(distinct, accumulate((table.size for table in distinct.values()), initial=0), strict=False)
+    )
     statistic, freedom, tables = pearson(
         records.codes,
         np.array([len(node.states) for node in network.nodes]),
         np.array([network.index[member] for node in nodes for member in (*node.parents, node.id)]),
         np.array([len(node.parents) + 1 for node in nodes]),
-        theta,
+        np.concatenate(list(distinct.values()), axis=None, dtype=np.float64),
+        np.array([starts[id(node.table)] for node in nodes]),
         np.empty(len(records), np.int32),
-        np.empty(len(theta) + 1, np.int64),
+        np.empty(max(table.size for table in distinct.values()) + 1, np.int64),
     )
     # One table alone can fit by design, as a study's quotas do.
     if tables < 2 or chdtr(freedom, statistic) >= FALSE_ALARMS:

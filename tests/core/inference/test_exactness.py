@@ -112,6 +112,35 @@ def test_long_rows_round_as_lanes_do(seed):
     assert together[1] == alone[1]
 
 
+def test_the_order_allows_for_links_between_two_nodes_with_many_states():
+    """An order that weighs a link by the sum of its ends' states needs five times these cells."""
+    random, nodes = np.random.default_rng(435), []
+    for number in range(45):
+        states = tuple(map(str, range(random.choice([2, 2, 3, 4, 5, 10, 30]))))
+        parents = [nodes[k] for k in random.permutation(number)[: random.integers(1, 4)]]
+        table = random.dirichlet(np.ones(len(states)), [len(parent.states) for parent in parents])
+        nodes.append(Node(f"N{number}", states, tuple(parent.id for parent in parents), table))
+    codes = np.array([[-any(node.id in other.parents for other in nodes)] for node in nodes], np.int16)
+    model = Model(Network("Mixed", tuple(nodes)))
+    found = Engine(model, observed_variables(codes), [0], max_cells=80_000).answer(
+        model.theta, codes, np.arange(1)
+    )
+    assert found.posteriors.sum() == pytest.approx(1)
+
+
+def test_a_hard_record_among_quick_ones_goes_to_the_threads(monkeypatch):
+    network = network_with_states(0, [2, 3, 5, 7, 9, 11, 13], 6)
+    codes, handed_over = oracle.random_codes(network, 0, 200, 0), []
+    codes[0, ::7], codes[:-1, 1] = -1, -1
+    spread = WorkerPool._spread
+    monkeypatch.setattr(WorkerPool, "_spread", lambda *given: handed_over.append(True) or spread(*given))
+    predicted(network, np.delete(codes, 1, axis=1).repeat(2, axis=1), ["N1"])
+    assert not handed_over
+    found = predicted(network, codes, ["N1"])["N1"]
+    assert handed_over
+    np.testing.assert_allclose(found[:3], oracle.posteriors(network, codes[:, :3], ["N1"])["N1"], rtol=1e-11)
+
+
 def test_a_long_program_answers_alike_when_first_planned_planned_again_and_kept():
     network = network_with_states(0, [2, 3, 5, 7, 9, 11, 13], 4)
     codes, model = oracle.random_codes(network, 0, 12, 0.7), Model(network)

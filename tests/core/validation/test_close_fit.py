@@ -35,7 +35,7 @@ def test_the_statistic_is_pearsons_over_the_uneven_columns_with_enough_records()
     counts = pd.crosstab([whole[1], whole[0]], whole[2]).to_numpy()
     expected = sum(chisquare(counts[k], table[k] * counts[k].sum()).statistic for k in (0, 3))
     family, scratch = (np.array([1, 0, 2]), np.array([3])), (np.empty(900, np.int32), np.empty(13, np.int64))
-    found = pearson(codes, np.array([2, 2, 3]), *family, table.ravel(), *scratch)
+    found = pearson(codes, np.array([2, 2, 3]), *family, table.ravel(), np.array([0]), *scratch)
     assert found == (pytest.approx(expected), 4, 1)
 
 

@@ -96,16 +96,19 @@ def distinct_objects(cells: NDArray[np.object_]) -> tuple[NDArray[np.object_], I
 
     Equal cells may come out more than once, but True is never taken for 1, as it would be by equality.
     """
-    addresses = np.frombuffer(cells.tobytes(), dtype=np.intp)
+    addresses = addresses_of(cells)
     examples, picks = _few_objects(addresses) or _numbered(addresses)
     return cells[examples], picks
 
 
-def distinct_in_rows(cells: NDArray[np.object_]) -> tuple[Ints, Ints]:
-    """As `distinct_objects` for every row at once, but it gives flat positions in place of the objects."""
-    addresses = np.frombuffer(cells.tobytes(), dtype=np.intp).reshape(cells.shape)
-    examples, picks = _numbered((addresses * len(cells) + np.arange(len(cells))[:, None]).ravel())
-    return examples, picks.reshape(cells.shape)
+def addresses_of(cells: NDArray[np.object_]) -> Ints:
+    return np.frombuffer(cells.tobytes(), dtype=np.intp)
+
+
+def distinct_in_rows(keys: Ints) -> tuple[Ints, Ints]:
+    """A flat position for each distinct key of each row, and each key's place among those."""
+    examples, picks = _numbered((keys * len(keys) + np.arange(len(keys))[:, None]).ravel())
+    return examples, picks.reshape(keys.shape)
 
 
 def _numbered(keys: Ints) -> tuple[Ints, Ints]:

@@ -12,6 +12,7 @@ from bayescheck.errors import InputError
 from bayescheck.files.data.columns import (
     MISSING_CELL,
     ColumnBuilder,
+    addresses_of,
     cell_text,
     distinct_in_rows,
     distinct_objects,
@@ -64,7 +65,10 @@ def to_frame(dataset: Dataset) -> pd.DataFrame:
 
 
 def _text_columns(names: list[str], cells: NDArray[np.object_]) -> Iterator[Column]:
-    examples, picks = distinct_in_rows(cells)
+    import pandas as pd
+
+    keys = pd.factorize(cells.ravel())[0] if _is_one_object_each(cells[0]) else addresses_of(cells)
+    examples, picks = distinct_in_rows(keys.reshape(cells.shape))
     codes_of: list[dict[str, int]] = [{} for _ in names]
     codes = []
     for place, word in zip(examples.tolist(), cells.take(examples).tolist(), strict=True):
@@ -101,11 +105,14 @@ def _column(name: str, cells: pd.Series[Any]) -> Column:
     return builder.finish(name)
 
 
+def _is_one_object_each(cells: Any) -> bool:
+    return len(set(map(id, cells[:SAMPLE]))) > SAMPLE // 2
+
+
 def _distinct(cells: Any) -> tuple[Ints, Any]:
     import pandas as pd
 
-    is_one_object_each = len(set(map(id, cells[:SAMPLE]))) > SAMPLE // 2
-    if is_one_object_each and pd.api.types.infer_dtype(cells, skipna=True) == "string":
+    if _is_one_object_each(cells) and pd.api.types.infer_dtype(cells, skipna=True) == "string":
         return pd.factorize(cells)
     distinct, picks = distinct_objects(cells)
     return picks, distinct

@@ -84,7 +84,7 @@ class PlanScratch(NamedTuple):
     states: NDArray[np.int32]
     rank: NDArray[np.int32]
     local: NDArray[np.int32]
-    """Per variable of the graph, its number within the piece: at first as found, later its turn. Else NONE."""
+    """Per variable of the graph, its number within the piece: at first by falling number, later its turn. Else NONE."""
     links: NDArray[np.int64]
     """Per variable, the set of those that share a table with it, itself included."""
     cost: NDArray[np.float64]

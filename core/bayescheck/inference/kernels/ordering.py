@@ -23,7 +23,7 @@ CELLS_WORTH_REORDERING = 512
 
 @inlined
 def _cost(links: Pointer, words: Integer, states: Pointer, variable: Integer, target: Integer) -> float:
-    """The states at both ends of the links that it would add, and a fraction that settles ties."""
+    """The cells of the links that it would add, and a fraction that settles ties."""
     if bitsets.size_of(links, words, variable) > WIDEST:
         return HOPELESS
     fill, size = 0, 1.0
@@ -33,9 +33,15 @@ def _cost(links: Pointer, words: Integer, states: Pointer, variable: Integer, ta
             near = word * 64 + trailing_zeros(bits)
             bits &= bits - 1
             size *= states[near]
-            for other in range(words):
-                unlinked = links[variable * words + other] & ~links[near * words + other]
-                fill += states[near] * bitsets.count_bits(unlinked)
+            unlinked_states = 0
+            for other in range(word, words):
+                unlinked = (bits if other == word else links[variable * words + other]) & ~links[
+                    near * words + other
+                ]
+                while unlinked:
+                    unlinked_states += states[other * 64 + trailing_zeros(unlinked)]
+                    unlinked &= unlinked - 1
+            fill += states[near] * unlinked_states
     # A variable with many states waits for the others in its steps, and so becomes their inner axis.
     size /= 1 if states[variable] >= MANY_STATES else states[variable]
     # A target that goes last needs no reverse sweep.

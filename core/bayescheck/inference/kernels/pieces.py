@@ -105,7 +105,7 @@ def split_record(
                 return observed, NONE
             end = work.registers[at.PROGRAM_END]
             work.registers[at.SHAPE_COUNT] += is_new
-            work.registers[at.PLANNED_LENGTH] += end - place
+            work.registers[at.PLANNED_LENGTH] += (end - place) * is_new
             shapes[slot, 0], shapes[slot, 1], shapes[slot, 2] = first_key, second_key, at.SEEN_ONCE
             if not is_new or end - place <= short:
                 shapes[slot, 2], work.registers[at.KEPT_END] = at.FIRST_PLACE + place, end

@@ -46,20 +46,28 @@ def _of_column(column: Array, counts: Array) -> tuple[float, int]:
 
 @kernel
 def pearson(
-    codes: Array, states: Array, members: Array, widths: Array, tables: Array, cells: Array, counts: Array
+    codes: Array,
+    states: Array,
+    members: Array,
+    widths: Array,
+    theta: Array,
+    table_at: Array,
+    cells: Array,
+    counts: Array,
 ) -> tuple[float, int, int]:
     """The statistic, its degrees of freedom and how many tables gave some, from as few tables as will tell.
 
-    `members` and `tables` are those of some families, end to end. `cells` and `counts` are scratch space.
+    `members` are those of some families, end to end. `cells` and `counts` are scratch space.
     """
-    statistic, freedom, used, first, table = 0.0, 0, 0, 0, 0
-    for width in widths:
+    statistic, freedom, used, first = 0.0, 0, 0, 0
+    for number in range(len(widths)):
+        width, table = widths[number], theta[table_at[number] :]
         family, before = members[first : first + width], freedom
         size, length = _count(codes, family, states, cells, counts), states[family[-1]]
         for start in range(0, size, length):
-            own = _of_column(tables[table + start :][:length], counts[1 + start :][:length])
+            own = _of_column(table[start:][:length], counts[1 + start :][:length])
             statistic, freedom = statistic + own[0], freedom + own[1]
-        used, first, table = used + (freedom > before), first + width, table + size
+        used, first = used + (freedom > before), first + width
         if freedom >= ENOUGH_FREEDOM or statistic > freedom >= SOME_FREEDOM:
             break
     return statistic, freedom, used
