@@ -56,7 +56,9 @@ def rank_variables(scratch: PlanScratch, count: int, target: Integer) -> bool:
     for attempt in range(2):
         # The compiler makes the usual case a copy of its own, without the loops over words.
         cells = (
-            _eliminate(scratch, count, 1, target) if words == 1 else _eliminate(scratch, count, words, target)
+            _eliminate(scratch, count, np.int64(1), target)
+            if words == 1
+            else _eliminate(scratch, count, words, target)
         )
         is_last = target == NONE or scratch.rank[target] == count - 1
         if attempt or is_last or not CELLS_WORTH_REORDERING * count < cells < HOPELESS:

@@ -100,7 +100,7 @@ def split_record(
             slot = (slot + 1) & mask
         place = np.int64(shapes[slot, 2]) - at.FIRST_PLACE
         if place < 0:
-            place, is_new = plan(graph, work, found), shapes[slot, 2] == at.EMPTY
+            place, is_new = plan(graph, work, np.int64(found)), shapes[slot, 2] == at.EMPTY
             if place == NONE:
                 return observed, NONE
             end = work.registers[at.PROGRAM_END]

@@ -99,7 +99,7 @@ def _write(
 
 
 @inner
-def plan(graph: Graph, work: KernelMemory, count: int) -> Integer:
+def plan(graph: Graph, work: KernelMemory, count: Integer) -> Integer:
     """Append the program of the piece whose `count` variables are in the queue, and return its place.
 
     Where the memory is too small, note in its registers what is needed and return NONE.

@@ -3,6 +3,7 @@
 An *item* is a family's table or a step's message. The families' come first, and each step has its message's number.
 """
 
+import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from bayescheck.inference.compiled import inlined, inner
@@ -174,6 +175,7 @@ def _schedule(graph: Graph, scratch: PlanScratch, count: int, factors: int, word
 def schedule(graph: Graph, scratch: PlanScratch, count: int, factors: int) -> int:
     """Number the variables by their turns, and make the steps. Returns the number of items."""
     loops_are_short()
+    # The compiler makes the usual case a copy of its own, without the loops over words.
     if count <= 64:
-        return _schedule(graph, scratch, count, factors, 1)
+        return _schedule(graph, scratch, count, factors, np.int64(1))
     return _schedule(graph, scratch, count, factors, bitsets.words_for(count))
