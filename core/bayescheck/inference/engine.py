@@ -224,6 +224,8 @@ class Engine:
             local=np.full(count, NONE, np.int32),
             links=np.empty((count + 1) * words, np.int64),
             cost=np.empty(count),
+            listed=integers(count),
+            neighbours=integers(WIDEST),
             families=integers(count + 1),
             scopes=np.empty(items * words, np.int64),
             sizes=np.empty(items),

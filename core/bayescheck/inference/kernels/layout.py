@@ -88,6 +88,9 @@ class PlanScratch(NamedTuple):
     links: NDArray[np.int64]
     """Per variable, the set of those that share a table with it, itself included."""
     cost: NDArray[np.float64]
+    listed: NDArray[np.int32]
+    """Room for the members of a set."""
+    neighbours: NDArray[np.int32]
     families: NDArray[np.int32]
     scopes: NDArray[np.int64]
     """Per item, the set of its variables."""

@@ -1,7 +1,6 @@
 """The order in which a piece's variables are summed out: greedily, by weighted fill."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from bayescheck.inference.compiled import inlined, inner
 from bayescheck.inference.kernels import bitsets
@@ -10,7 +9,6 @@ from bayescheck.inference.kernels.layout import (
     WIDEST,
     Integer,
     PlanScratch,
-    Pointer,
     loops_are_short,
     pointer,
 )
@@ -22,26 +20,17 @@ CELLS_WORTH_REORDERING = 512
 
 
 @inlined
-def _cost(links: Pointer, words: Integer, states: Pointer, variable: Integer, target: Integer) -> float:
+def _cost(scratch: PlanScratch, words: Integer, variable: Integer, target: Integer) -> float:
     """The cells of the links that it would add, and a fraction that settles ties."""
+    links, states, near = pointer(scratch.links), pointer(scratch.states), pointer(scratch.neighbours)
     if bitsets.size_of(links, words, variable) > WIDEST:
         return HOPELESS
     fill, size = 0, 1.0
-    for word in range(words):
-        bits = links[variable * words + word]
-        while bits:
-            near = word * 64 + trailing_zeros(bits)
-            bits &= bits - 1
-            size *= states[near]
-            unlinked_states = 0
-            for other in range(word, words):
-                unlinked = (bits if other == word else links[variable * words + other]) & ~links[
-                    near * words + other
-                ]
-                while unlinked:
-                    unlinked_states += states[other * 64 + trailing_zeros(unlinked)]
-                    unlinked &= unlinked - 1
-            fill += states[near] * unlinked_states
+    for k in range(bitsets.list_members(links, words, variable, near)):
+        size *= states[near[k]]
+        for earlier in range(k):
+            is_new = 1 - bitsets.has(links, words, near[k], near[earlier])
+            fill += is_new * states[near[k]] * states[near[earlier]]
     # A variable with many states waits for the others in its steps, and so becomes their inner axis.
     size /= 1 if states[variable] >= MANY_STATES else states[variable]
     # A target that goes last needs no reverse sweep.
@@ -52,7 +41,7 @@ def _cost(links: Pointer, words: Integer, states: Pointer, variable: Integer, ta
 def rank_variables(scratch: PlanScratch, count: int, target: Integer) -> bool:
     """Fill in each variable's turn, from the links. False if some step would span more than WIDEST variables."""
     loops_are_short()
-    words, links = bitsets.words_for(count), pointer(scratch.links)
+    words, links, listed = bitsets.words_for(count), pointer(scratch.links), pointer(scratch.listed)
     for attempt in range(2):
         # The compiler makes the usual case a copy of its own, without the loops over words.
         cells = (
@@ -65,11 +54,8 @@ def rank_variables(scratch: PlanScratch, count: int, target: Integer) -> bool:
             break
         # With the links that were added, some other variable can always go next without adding more.
         for one in range(count):
-            for word in range(words):
-                bits = links[one * words + word]
-                while bits:
-                    bitsets.add(links, words, word * 64 + trailing_zeros(bits), one)
-                    bits &= bits - 1
+            for k in range(bitsets.list_members(links, words, one, listed)):
+                bitsets.add(links, words, listed[k], one)
     return cells < HOPELESS
 
 
@@ -77,9 +63,9 @@ def rank_variables(scratch: PlanScratch, count: int, target: Integer) -> bool:
 def _eliminate(scratch: PlanScratch, count: int, words: Integer, target: Integer) -> float:
     """Returns the cells of all steps. Each variable is left linked to itself and its later neighbours alone."""
     links, states, cost = pointer(scratch.links), pointer(scratch.states), pointer(scratch.cost)
-    near, cells, stale = pointer(scratch.axes), 0.0, count
+    near, cells, stale = pointer(scratch.listed), 0.0, count
     for variable in range(count):
-        cost[variable] = _cost(links, words, states, variable, target)
+        cost[variable] = _cost(scratch, words, variable, target)
 
     for turn in range(count):
         best, lowest = 0, HOPELESS
@@ -97,10 +83,6 @@ def _eliminate(scratch: PlanScratch, count: int, words: Integer, target: Integer
             links[near[k] * words + (best >> 6)] &= ~((near[k] != best) << (best & 63))
         cells += size
         links[stale * words + (best >> 6)] &= ~(1 << (best & 63))
-        for word in range(words):
-            bits = links[stale * words + word]
-            while bits:
-                other = word * 64 + trailing_zeros(bits)
-                cost[other] = _cost(links, words, states, other, target)
-                bits &= bits - 1
+        for k in range(bitsets.list_members(links, words, stale, near)):
+            cost[near[k]] = _cost(scratch, words, near[k], target)
     return cells

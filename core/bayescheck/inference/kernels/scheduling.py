@@ -60,13 +60,10 @@ def gather(graph: Graph, state: Pointer, piece: Array, scratch: PlanScratch) -> 
 
 
 @inlined
-def _cells(scopes: Pointer, words: Integer, states: Pointer, item: Integer) -> float:
-    size = 1.0
-    for word in range(words):
-        bits = scopes[item * words + word]
-        while bits:
-            size *= states[word * 64 + trailing_zeros(bits)]
-            bits &= bits - 1
+def _cells(scratch: PlanScratch, words: Integer, item: Integer) -> float:
+    size, listed = 1.0, pointer(scratch.listed)
+    for k in range(bitsets.list_members(pointer(scratch.scopes), words, item, listed)):
+        size *= pointer(scratch.states)[listed[k]]
     return size
 
 
@@ -98,7 +95,7 @@ def _join(scratch: PlanScratch, words: Integer, before: Integer, step: Integer, 
     other = following[item]
     while other != NONE and sizes[other] < size:
         bitsets.unite(scopes, words, step, item, other)
-        union = _cells(scopes, words, pointer(scratch.states), step)
+        union = _cells(scratch, words, step)
         if union < size:
             size, partner = union, other
         other = following[other]
@@ -151,7 +148,7 @@ def _schedule(graph: Graph, scratch: PlanScratch, count: int, factors: int, word
         while item != NONE:
             bitsets.unite(scopes, words, spare, spare, item)
             item, inputs = following[item], inputs + 1
-        whole = _cells(scopes, words, states, spare)
+        whole = _cells(scratch, words, spare)
         while inputs > 2 and following[before] != NONE and sizes[following[before]] < whole:
             if _join(scratch, words, before, step, whole):
                 _enqueue(scratch, words, step)
