@@ -1,5 +1,6 @@
 """How long work reports on itself, and is cancelled."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 
@@ -32,13 +33,13 @@ class TimeLeft:
     """Judges by the later half of the time so far, since what comes first is loading and planning."""
 
     def __init__(self) -> None:
-        self._began = 0.0
+        self._began, self._seconds = 0.0, math.inf
         self._seen: deque[tuple[float, float]] = deque()
 
     def in_words(self, done: float | None, now: float) -> str:
         """Empty until there is a rate to go by. A share that falls back begins new work."""
         if not done or not self._seen or done < self._seen[0][1]:
-            self._began = now
+            self._began, self._seconds = now, math.inf
             self._seen.clear()
         self._seen.append((now, done or 0.0))
         while len(self._seen) > 2 and self._seen[1][0] <= (self._began + now) / 2:
@@ -46,7 +47,11 @@ class TimeLeft:
         then, done_then = self._seen[0]
         if not done or done <= done_then or now - self._began < 1:
             return ""
-        return _time_left((now - then) * (1 - done) / (done - done_then))
+        seconds = (now - then) * (1 - done) / (done - done_then)
+        # A slight rise is ignored, or the words would flicker between two roundings.
+        if not self._seconds < seconds < 1.25 * self._seconds:
+            self._seconds = seconds
+        return _time_left(self._seconds)
 
 
 def _time_left(seconds: float) -> str:

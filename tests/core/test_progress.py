@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import pytest
 
 from bayescheck.progress import TimeLeft
@@ -35,3 +37,12 @@ def test_new_work_is_judged_afresh():
 
 def test_without_a_rate_nothing_is_said():
     assert said([None] * 30) == said([0.2] * 30) == ""
+
+
+def test_an_uneven_pace_does_not_make_the_words_flicker():
+    left = TimeLeft()
+    words = [left.in_words((tenth + tenth % 2 * 0.5) / 1540, tenth / 10) for tenth in range(1, 80)]
+    assert list(filter(None, (text for text, _ in groupby(words)))) in (
+        ["About 2 minutes left"],
+        ["About 3 minutes left", "About 2 minutes left"],
+    )

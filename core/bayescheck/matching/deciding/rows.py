@@ -11,7 +11,7 @@ from bayescheck.line_numbers import Lines
 from bayescheck.matching.deciding.counts import count_column, repeat_rows
 from bayescheck.matching.deciding.strays import CERTAIN, stray_rows
 from bayescheck.matching.model import Matching
-from bayescheck.phrases import listed
+from bayescheck.phrases import and_more, listed
 
 FIRST_ROWS = 10
 MOST_SHOWN = 6
@@ -83,6 +83,8 @@ def _without_strays(matching: Matching) -> Dataset:
         return data.keeping(np.delete(np.arange(len(data)), rows)).noting(note)
     one = len(rows) == 1
     listing = "".join(f"\n    {data.place(row)}: {text}" for row, text in zip(rows, shown, strict=False))
+    if len(rows) > len(shown):
+        listing += f"\n    {and_more(len(rows) - len(shown))}"
     raise ImportDoubt(
         f"In {data.title}, {data.in_words(lines)} may hold totals, means, headings or remarks instead of "
         f"{'a record' if one else 'records'}:{listing}",

@@ -36,6 +36,7 @@ MOST_COLUMNS = 40
 """Of those that hold numbers, for the arithmetic."""
 LONGEST_GROUP = 10_000
 UNLIKELY = 0.001
+"""A row that a record would equal more often than this is not taken for a summary."""
 
 
 def stray_rows(matching: Matching) -> dict[int, int]:

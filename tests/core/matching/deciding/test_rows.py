@@ -142,6 +142,11 @@ STRAYS = {
 }
 
 
+def test_a_question_says_how_many_rows_it_does_not_show(records):
+    with pytest.raises(ImportDoubt, match=r"line 7: 50%.*\n    and 2 more"):
+        records(STRAYS["describe on top of 400, labelled"][0])
+
+
 def test_where_zeros_abound_a_record_of_zeros_is_no_row_of_minima(records):
     frame = measurements(60)
     frame.loc[::3, "Weight"] = frame.loc[::4, "Height"] = 0
